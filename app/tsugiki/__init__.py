@@ -1,0 +1,1 @@
+"""Syntax-based statistical translation for English, Japanese and Chinese."""

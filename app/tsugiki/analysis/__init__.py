@@ -1,0 +1,1 @@
+"""Tokens, tags, dependencies, trees and empty categories."""

@@ -1,0 +1,28 @@
+"""An analysed sentence."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = -1
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Parallel columns with one entry per token. Those of steps that have not run are empty."""
+
+    text: str
+    words: list[str]
+    starts: list[int]  # character offsets into `text`
+    ends: list[int]
+    lemmas: list[str] = field(default_factory=list)
+    upos: list[str] = field(default_factory=list)
+    xpos: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)  # a token's index, or ROOT for exactly one token
+    relations: list[str] = field(default_factory=list)  # UD relations, with their subtypes
+    # On request: log P(head of token i is token j) at [i, j + 1], and of its being the root at [i, 0].
+    arc_scores: NDArray[np.float32] | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)

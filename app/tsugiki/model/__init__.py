@@ -1,0 +1,1 @@
+"""Model folders: their manifest, their arrays, and finding them."""

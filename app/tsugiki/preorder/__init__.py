@@ -1,0 +1,1 @@
+"""Putting source words into the order of the target language."""

@@ -1,0 +1,1 @@
+"""What both decoders share: rule tables, the hypergraph, features and k-best lists."""

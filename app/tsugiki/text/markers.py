@@ -1,0 +1,9 @@
+"""The characters that stand for protected spans between the text layer and the decoders.
+
+Each is one token to every tokeniser, and comes out of a decoder exactly once, linked to its source.
+"""
+
+LITERAL = "\ue000"  # a placeholder, address, code or glossary term: parsed as a proper noun
+NUMBER = "\ue001"  # parsed as a numeral
+
+MARKERS = LITERAL + NUMBER
