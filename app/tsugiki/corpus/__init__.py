@@ -1,0 +1,1 @@
+"""Readers of parallel text, in the formats that translators keep it in."""

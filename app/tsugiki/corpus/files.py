@@ -1,0 +1,47 @@
+"""Open a user's file, whatever its compression and encoding."""
+
+import gzip
+import lzma
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from tsugiki.errors import InputError
+
+_COMPRESSED = {".gz": gzip.GzipFile, ".xz": lzma.LZMAFile}
+# With every encoding allowed, short Shift_JIS files pass for Korean or Cyrillic.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "gb18030", "cp1252"]
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def unpacked_name(path: Path) -> Path:
+    """Return the file's name without .gz or .xz."""
+    return Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
+    opener = _COMPRESSED.get(path.suffix.lower())
+    try:
+        with opener(path) if opener else path.open("rb") as stream:
+            yield stream
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def read_text(path: Path) -> str:
+    with open_bytes(path) as stream:
+        match = from_bytes(stream.read(), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError(f"{path} is not text in a known encoding, or is damaged. Save it as UTF-8.")
+    return str(match)
+
+
+def lines(text: str) -> Iterator[str]:
+    """Yield lines with their ends. Unlike `str.splitlines`, only CR and LF end a line."""
+    return (line[0] for line in _LINE.finditer(text))

@@ -1,0 +1,96 @@
+"""Read sentence pairs from any mix of the formats that translators keep."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tsugiki.corpus.exchange import exchange_units
+from tsugiki.corpus.files import read_text, unpacked_name
+from tsugiki.corpus.po import po_units
+from tsugiki.corpus.tables import aligned_units, delimited_units, is_tab_separated, workbook_units
+from tsugiki.corpus.units import Pair, Skip, Unit
+from tsugiki.errors import InputError
+
+LANGUAGES = ("en", "ja", "zh")
+_READERS = {
+    **dict.fromkeys([".tmx", ".xliff", ".xlf", ".sdlxliff", ".mqxliff", ".mxliff", ".xml"], exchange_units),
+    **dict.fromkeys([".po", ".pot"], po_units),
+    **dict.fromkeys([".xlsx", ".xlsm"], workbook_units),
+}
+_UNREADABLE = {".xls", ".ods", ".doc", ".docx", ".pdf", ".zip", ".bz2", ".mo", ".sdltm", ".json", ".jsonl"}
+_FORMATS = "TMX, XLIFF, PO, TSV, CSV, xlsx, or two line-aligned text files"
+_PROSE = re.compile(r"\b[a-z]+ [a-z]+\b|[ぁ-ゖ]")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    pairs: list[Pair]  # source, then target
+    skipped: Counter[str]  # how many units were left out, by reason
+
+    def summary(self) -> str:
+        used = f"{len(self.pairs):,} {'pair' if len(self.pairs) == 1 else 'pairs'} read"
+        reasons = ", ".join(f"{reason} ({count:,})" for reason, count in self.skipped.most_common())
+        return f"{used}; left out: {reasons}." if reasons else f"{used}."
+
+
+def _units(paths: Sequence[Path], source: str, target: str) -> Iterator[Unit]:
+    unpaired: list[tuple[Path, str]] = []
+    for path in paths:
+        suffix = unpacked_name(path).suffix.lower()
+        if suffix in _UNREADABLE:
+            raise InputError(f"{path}: cannot read {suffix} files. Use {_FORMATS}.")
+        if suffix in _READERS:
+            yield from _READERS[suffix](path, source, target)
+            continue
+        text = read_text(path)
+        if suffix in (".tsv", ".csv") or (
+            not unpaired and suffix[1:] not in LANGUAGES and is_tab_separated(text)
+        ):
+            yield from delimited_units(text, path, source, target)
+            continue
+        unpaired.append((path, text))
+        if len(unpaired) == 2:
+            yield from aligned_units(unpaired, source, target)
+            unpaired = []
+    if unpaired:
+        raise InputError(
+            f"{unpaired[0][0]}, line 1: there are no tab-separated columns, and no second file to pair "
+            f"the lines with. Use {_FORMATS}."
+        )
+
+
+def _one_line(text: str) -> str:
+    if not text.isprintable():
+        text = " ".join(
+            filter(None, map(str.strip, text.replace("\ufeff", "").replace("\t", "\n").splitlines()))
+        )
+    return text.strip()
+
+
+def iterate_pairs(paths: Sequence[Path], source: str, target: str, skipped: Counter[str]) -> Iterator[Pair]:
+    """Yield (source, target) pairs in file order, and count in `skipped` the units that give none."""
+    if source == target or not {source, target} <= set(LANGUAGES):
+        raise InputError(f"Cannot read '{source}' to '{target}'. Choose two of: {', '.join(LANGUAGES)}.")
+    for unit in _units(paths, source, target):
+        if isinstance(unit, Skip):
+            skipped[unit.value] += 1
+            continue
+        original, translation = _one_line(unit[0]), _one_line(unit[1])
+        if not original or not translation:
+            skipped[Skip.UNTRANSLATED.value] += 1
+        elif original == translation and _PROSE.search(original):  # a name, such as "OK", may stay as it is
+            skipped[Skip.COPIED.value] += 1
+        else:
+            yield original, translation
+
+
+def read_corpus(paths: Sequence[Path], source: str, target: str) -> Corpus:
+    """Read all the files. Line-aligned files pair up in the order given, either language first."""
+    skipped: Counter[str] = Counter()
+    corpus = Corpus(list(iterate_pairs(paths, source, target, skipped)), skipped)
+    if not corpus.pairs:
+        names = ", ".join(map(str, paths))
+        raise InputError(f"Found no '{source}' and '{target}' pairs in {names}: {corpus.summary()}")
+    return corpus
