@@ -1,0 +1,119 @@
+"""Patterns, for the `regex` module, of text that is copied and never translated.
+
+Each is either bounded or can start only once in a run of the characters that it scans, so that
+searching stays linear in the length of the text.
+"""
+
+from tsugiki.text.scripts import CJK
+
+_ALNUM = "A-Za-z0-9"
+_START = rf"(?<![{_ALNUM}_])"
+_END = rf"(?![{_ALNUM}_])"
+_NAME = rf"[A-Za-z_][{_ALNUM}_]*+"
+
+TAG = r"""</?[A-Za-z0-9][\w:.-]{0,60}+(?:\s(?:[^<>"']|"[^"<]{0,2000}+"|'[^'<]{0,2000}+'){0,500}+)?/?>"""
+# "a <b and c> d" compares: a tag with more than a name has an attribute's "=" or a closing slash.
+_REAL_TAG = rf"(?=<[^\s<>]{{1,62}}+\s?/?>|<[^<>=]{{1,200}}+=){TAG}"
+BLOCK_TAG = (
+    r"(?i:(?=</?(?:br|hr|p|div|li|[uod]l|d[dt]|t[rdh]|table|thead|tbody|h[1-6]|blockquote|body|html)[\s/>])"
+    rf"{TAG})"
+)
+DIVIDER = rf"{BLOCK_TAG}|(?<![^ ])\|(?![^ ])|(?<![{_ALNUM}:\\]\\?)(?:\\[rnt])++|(?:\\r)?(?:\\n)++(?![a-z])"
+
+_PLACEHOLDER = "|".join(
+    [
+        r"[$#%]?(?P<braces>\{(?:[^{}]{1,200}+|\{(?:[^{}]{1,200}+|\{[^{}]{0,200}+\}){0,9}+\}){0,20}+\})",
+        r"<%[^<>]{0,200}%>|<\?[^<>]{0,200}\?>|<!--[^<>]{0,500}-->",
+        r"\[\[[^\[\]]{1,100}+\]\]",
+        rf"%[A-Z_][A-Z0-9_]++%|%[a-z_]{{3,40}}+%|%#@{_NAME}@",
+        # printf, Python, Objective-C and Qt; after a digit, % is a percentage
+        r"(?<![0-9])%(?:[0-9]{1,2}\$|\([\w.]{1,60}\))?[-+#0]?[0-9*]{0,3}(?:\.[0-9*]{1,2})?(?:hh?|ll?|z)?[A-Za-z@]",
+        r"(?<![0-9])%[0-9]{1,2}(?![0-9])|%%",
+        rf"\$\([^()]{{1,100}}+\)|\${_NAME}\$?|(?<![{_ALNUM}:{CJK}]):[a-z_]{{2,40}}+:?",
+        rf"&(?:[A-Za-z][{_ALNUM}]{{1,30}}|#[0-9]{{1,7}}|#[xX][0-9A-Fa-f]{{1,6}});",
+    ]
+)
+_RESERVED = (
+    rf"\[[{_ALNUM}_]{{0,20}}+(?:[,:] ?[0-9]{{1,9}}+){{0,9}}+\](?<![a-z]{{2}}\])|\(\)"
+    rf"|(?<!\*)\*[A-Za-z]{{1,20}}+\*(?!\*)|-[LR][RSC]B-"
+)
+# Copied byte for byte, width and all.
+ENCLOSED = rf"{_PLACEHOLDER}|{_REAL_TAG}|``[^`]{{1,300}}+``|`[^`]{{1,300}}+`|{_RESERVED}"
+
+
+def address(language: str) -> str:
+    """URLs, e-mail addresses and paths. Without spaces to end them, they end with their ASCII."""
+    letter = r"\w" if language == "en" else rf"{_ALNUM}_À-ÖØ-öø-ɏ"
+    body = rf"[{letter}/#%&=+~@$*|^\\-]"
+    bracketed = rf"\([{letter}%,.-]{{0,100}}+\)|\[[{letter}:]{{0,60}}+\]|\{{[{letter}.{{]{{0,60}}+\}}++"
+    title = r"(?<=/wiki/)[\p{Han}\p{Katakana}ー]++"
+    rest = rf"(?:{title}|{body}++|{bracketed}|[.,;:!?']{{1,3}}+(?={body}))"
+    # Inside a path, a name in any script is safe where a separator or an extension follows it.
+    folder = rf"(?<=[/\\])[\p{{Han}}\p{{Katakana}}ー{_ALNUM}_]{{1,40}}+(?=[/\\]|\.[A-Za-z])"
+    spaced_folder = rf"(?<=\\)[A-Z][a-z]{{1,20}}+(?: [A-Z(][{_ALNUM})]{{0,20}}+){{1,3}}(?=\\)"
+    return "|".join(
+        [
+            rf"(?:[A-Za-z][A-Za-z0-9+]{{1,15}}+://|{_START}(?:www\.|mailto:|tel:(?=[+0-9])|data:(?=\w+/))){rest}++",
+            rf"(?<![{_ALNUM}_.+%-])[{_ALNUM}_][{_ALNUM}_.+%'-]{{0,63}}+@[{_ALNUM}-]++(?:\.[{_ALNUM}-]++)*+",
+            rf"{_START}(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?)/|(?<!/)/(?=[A-Za-z_.]))"
+            rf"(?:{spaced_folder}|{folder}|[/\\]|[{letter}~%+@$*-]++|\.++(?=[{letter}/\\]))*+",
+        ]
+    )
+
+
+_UNIT = (
+    "(?i:st|nd|rd|th|s|[ap]m|[kcmn]?m|[km]?g|[mk]?l|[kmgt]i?b|[kmg]?hz|[km]?w|ms|min|sec|hrs?|h|mph|ft|in|oz|lbs?"
+    "|px|pt|yen|k|bn?|mn|tn)"
+)
+_ABBREVIATION = r"(?:[A-Za-z]\.){1,5}[A-Za-z](?![A-Za-z0-9(])|(?i:ph\.d|no\.[0-9])"
+_ARGUMENTS = r"\((?:[ -'*-~]|\([ -'*-~]{0,60}+\)){0,80}+\)"
+_TAIL = (
+    rf"(?:[{_ALNUM}_]++|(?:[./\\=@]|::|->)(?=[{_ALNUM}_])|-(?=[0-9])|\[[!-Z^-z]{{0,30}}+\]|{_ARGUMENTS})*+"
+)
+CODE = "|".join(
+    [
+        rf"{_START}(?!{_ABBREVIATION})(?:"
+        + "|".join(
+            [
+                rf"[{_ALNUM}]*+_++[{_ALNUM}]",  # snake_case
+                r"[A-Za-z]++[0-9]|[A-Z]{1,8}+-[0-9]",  # A3, UTF-8
+                rf"(?![0-9]++(?:{_UNIT}|[eE][0-9]++){_END})[0-9]++[A-Za-z]",  # 3D, 0xFF
+                r"[A-Za-z]++(?:-[A-Za-z]++){0,4}+(?:\.[a-z_]|\.[A-Z][a-z]*+[A-Z(]|\.[A-Z]{2}|::[A-Za-z])",
+                rf"[A-Za-z]++(?!\(e?s\))(?=\((?:\)|[a-z0-9_'\"*]))(?={_ARGUMENTS})",  # a call
+                rf"[A-Za-z]++(?=[=@\\][{_ALNUM}]|\[[!-Z^-z]{{0,30}}+\])",
+                rf"(?:[{_ALNUM}-]{{1,40}}+/){{1,9}}[{_ALNUM}_-]{{1,40}}+\.[a-z]",  # a relative path
+                r"[A-Za-z]{65}",  # too long for a word
+            ]
+        )
+        + f"){_TAIL}",
+        rf"{_START}(?:[A-Za-z]\+\+|[A-G]#|[A-Za-z]{{1,3}}[²³¹⁰-₎]++(?:[A-Za-z][²³¹⁰-₎]*+)*+){_END}",
+        # options, dot files, mentions and hash tags
+        rf"(?<![{_ALNUM}_.,!?'\")\]-])(?:--?|\*?\.|[@#])[A-Za-z](?:-?[{_ALNUM}]++)*+{_TAIL}",
+        r"\p{Latin}{65,}+(?<![A-Za-z]{65})",
+    ]
+)
+
+_PICTURE = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}--©®™‼⁉〰]"
+_JOINERS = r"\u200d\ufe0e\ufe0f\u20e3\U000e0020-\U000e007f"
+EMOJI = (
+    rf"(?:(?:{_PICTURE}|[0-9#*]\ufe0f?\u20e3|[©®™‼⁉〰]\ufe0f)[{_JOINERS}]*+)++"
+    rf"|(?<![{_ALNUM}])[:;]-?[()DP](?![{_ALNUM}(]|[{CJK}])"
+    r"|[(（](?=[^()（）]{0,10}[\^＾´｀_＿ωДд∀▽°゜≧])(?![^()（）]{0,10}(?:[A-Za-z0-9]{2}|[\p{Han}\p{Hiragana}]))"
+    r"[^()（）]{2,12}[)）]"
+)
+
+# Signs that are words or punctuation to the decoders when they stand alone.
+_WORD_SIGN = r"[\p{Sc}%&/°℃~～〜]"
+_SYMBOL = rf"[[\p{{S}}#*@\\_§¶†‡•‣※〃〽‰′″]--{_WORD_SIGN}--[゛゜]]"
+ORNAMENT = (
+    rf"(?:(?!{_PICTURE}){_SYMBOL}|-{{3,}}+|-++(?=>)|(?<=<)-++|!(?==)|:(?==)|[~～〜/&$]{{2,}}+|[(\[]{{3,}}+|[)\]]{{3,}}+"
+    r"|[{}]|[\p{No}\p{Nl}--〇])++"
+)
+
+
+def foreign(language: str) -> str:
+    """Words in scripts that the language does not use, and private-use characters."""
+    own = r"\p{Latin}\p{Common}\p{Inherited}" + ("" if language == "en" else r"\p{Han}")
+    own += r"\p{Hiragana}\p{Katakana}" if language != "en" else ""
+    letter = rf"[[\p{{L}}\p{{Nd}}]--[{own}]]"
+    return rf"{letter}(?:{letter}|[\p{{M}}\u200c\u200dー]| (?={letter}))*+|[\p{{Co}}\p{{Cn}}\p{{Cs}}]++"

@@ -1,0 +1,6 @@
+"""The scripts of Japanese and Chinese, as bodies of regular-expression character classes."""
+
+HIRAGANA = "ぁ-ゖゝゞ"
+KATAKANA = "ァ-ヺーヽヾㇰ-ㇿ"
+HAN = "々〆〇〻㐀-䶿一-鿿\uf900-\ufaff\U00020000-\U0003ffff"
+CJK = HIRAGANA + KATAKANA + HAN

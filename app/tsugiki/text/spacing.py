@@ -1,0 +1,118 @@
+"""From tokens to text as people write it: spaces, capitals and the target's own marks."""
+
+import re
+from collections.abc import Container
+
+from tsugiki.text.scripts import CJK
+
+_CLITICS = frozenset(["n't", "'s", "'m", "'re", "'ve", "'ll", "'d"])
+_FUSED = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")}
+_CLINGS_LEFT = frozenset([*".,!?;:%)]}”’/-–—°℃…", "...", "--"]) | _CLITICS
+_CLINGS_RIGHT = frozenset([*"([{“‘$£€¥#/-–—", "--"])
+_STOPS = frozenset(".!?")
+_NOTABLE = _CLINGS_LEFT | _CLINGS_RIGHT | {"i", '"', "'", "th", "s"} | {second for _, second in _FUSED}
+_RUN_OF_MARKS = re.compile(r"[.!?]+")
+_ENGLISH_MARKS = str.maketrans(
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+    | dict(zip("。、「」『』《》〈〉【】〔〕〜・―", '.,""""""""[][]~-—', strict=True))
+)
+_JAPANESE_MARKS = dict(zip(".．,，!?()[]:;“”", "。。、、！？（）［］：；「」", strict=True))
+_LATIN_END = re.compile(rf"[^\W{CJK}]")
+_NOT_JAPANESE = re.compile(f"[^{CJK}、。「」！？]")
+_HAN_NUMERALS = "〇一二三四五六七八九十"
+
+
+def _ordinal_ending(figures: str) -> str:
+    if figures[-2:-1] == "1":
+        return "th"
+    return {"1": "st", "2": "nd", "3": "rd"}.get(figures[-1], "th")
+
+
+def _space_english(words: list[str], verbatim: Container[int], capital: bool) -> tuple[list[str], list[str]]:
+    gaps, written = [], []
+    previous, clings = "", True
+    open_quotes: set[str] = set()
+    for at, word in enumerate(words):
+        gap = "" if clings else " "
+        clings = False
+        if at in verbatim and len(word) > 1:
+            capital = False
+        else:
+            if not word.isascii() and at not in verbatim:
+                word = word.translate(_ENGLISH_MARKS)
+            if word in _NOTABLE:
+                if word == "i":
+                    word = word if at in verbatim else "I"
+                elif word in ("th", "s"):
+                    if previous[-1:].isdigit():
+                        gap, word = "", _ordinal_ending(previous) if word == "th" else word
+                elif word in ('"', "'"):
+                    if word in open_quotes or (word == "'" and previous.endswith(("s", "in"))):
+                        open_quotes.discard(word)
+                        gap = ""
+                    else:
+                        open_quotes.add(word)
+                        clings = True
+                        capital = capital or (word == '"' and previous in (",", ":"))
+                else:
+                    if word in _CLINGS_LEFT or (previous.lower(), word) in _FUSED:
+                        gap = ""
+                    clings = word in _CLINGS_RIGHT
+                    capital = capital or (word == "“" and previous in (",", ":"))
+            elif not word[0].isalnum() and _RUN_OF_MARKS.fullmatch(word):
+                gap = ""
+            if word in _STOPS:
+                capital = True
+                word = "" if word == "." and previous.endswith(".") and previous[0].isalpha() else word
+            elif capital and word[0].isalnum():
+                # In `"Why?" he asked`, the sentence goes on after the quotation.
+                goes_on = at > 1 and previous in '"”' and gap and words[at - 2] in "!?"
+                if word.islower() and not goes_on and at not in verbatim:
+                    word = word[0].upper() + word[1:]
+                capital = False
+        gaps.append(gap)
+        written.append(word)
+        previous = word or previous
+    return gaps, written
+
+
+def _space_japanese(words: list[str], verbatim: Container[int]) -> tuple[list[str], list[str]]:
+    gaps, written = [], []
+    previous, quoting = "", False
+    for at, word in enumerate(words):
+        if at not in verbatim:
+            if word == '"':
+                word, quoting = "」" if quoting else "「", not quoting
+            elif word == "." and at + 1 < len(words) and len(previous) == 1 and previous.isupper():
+                pass  # an initial
+            else:
+                word = _JAPANESE_MARKS.get(word, word)
+        left = previous[-1:]
+        latin_left = _LATIN_END.match(left) or (at - 1 in verbatim and "!" <= left <= "~")
+        latin_right = _LATIN_END.match(word) or (at in verbatim and "!" <= word[0] <= "~")
+        # 3万 and 500, or 二 and 30, side by side would read as one number.
+        fuses = (
+            at - 1 in verbatim and left in "万億兆" and (word[0].isdigit() or word[0] in _HAN_NUMERALS)
+        ) or (at in verbatim and word[0].isdigit() and left and left in _HAN_NUMERALS)
+        gaps.append(" " if (latin_left and latin_right) or fuses else "")
+        written.append(word)
+        previous = word
+    return gaps, written
+
+
+def space_words(
+    words: list[str], language: str, verbatim: Container[int] = (), capital: bool = True
+) -> tuple[list[str], list[str]]:
+    """Return the gap before each word, and each word as it is written. No word may be empty.
+
+    Words whose index is in `verbatim` keep their spelling.
+    """
+    return _space_english(words, verbatim, capital) if language == "en" else _space_japanese(words, verbatim)
+
+
+def detokenize(words: list[str], language: str) -> str:
+    """Join UD tokens of English, or UniDic tokens of Japanese, into a sentence."""
+    if language != "en" and not _NOT_JAPANESE.search(joined := "".join(words)):
+        return joined
+    gaps, written = space_words([word for word in words if word], language)
+    return "".join(map(str.__add__, gaps, written))

@@ -1,0 +1,186 @@
+"""Normalising a sentence, and hiding from the decoders what must survive translation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from tsugiki.text import english_numbers, han_numbers, literals
+from tsugiki.text.amounts import FIGURES
+from tsugiki.text.edits import Edit, Role, Span, literal
+from tsugiki.text.width import fold_width
+
+
+class Protected(NamedTuple):
+    """A normalised sentence, in which the nth marker stands for the nth span."""
+
+    text: str
+    spans: Sequence[Span]
+
+
+_PLAIN_CJK = "ぁ-ゖァ-ヺー々一-鿿、。「」！？"
+# Text in which none of these is found needs no change at all.
+_NOTABLE = {
+    "en": re.compile(
+        r"[^a-z ,.'?!\"-]|[ .'-][ .'-](?<!\. )|[.][a-z]|-(?<![a-z]-)"
+        r"|t(?:een|(?:y|ie)(?:(?<=[nrfxhe]ty)|(?<=[nrfxhe]tie))|housand)|hundred|illion| point "
+    ),
+    "ja": re.compile(f"[^{_PLAIN_CJK}]|[十百千万萬億兆零]|[一二三四五六七八九][一二三四五六七八九時点]"),
+    "zh": re.compile(
+        f"[^{_PLAIN_CJK}，“”]|[十百千万萬億亿零]|[一二三四五六七八九两兩][一二三四五六七八九点點时時]"
+    ),
+}
+_LONGEST_PLAIN_WORD = re.compile("(?<![a-z])[a-z]{65}")
+
+_SIGNS = str.maketrans("＠＃＄％＆＊＋＝＿／￥￡’‐‑", "@#$%&*+=_/¥£'--")
+_BINDING = re.compile("(?<=[!-~])[．：－](?=[!-~])|－(?=[0-9])")
+_THOUSANDS = re.compile("(?<=[0-9])，(?=[0-9]{3}(?![0-9]))")
+_WIDE_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_HALF_WIDTH_MARKS = str.maketrans("｡､｢｣･", "。、「」・")
+_WIDE_MARKS = _HALF_WIDTH_MARKS | str.maketrans("!?():;[]~〜", "！？（）：；［］～～")
+# Each language's usual form of each mark, one character for one.
+_MARKS = {
+    "en": _WIDE_ASCII | str.maketrans("“”„‘。、", '"""\'.,'),
+    "ja": _WIDE_MARKS | str.maketrans(",，．", "、、。"),
+    "zh": _WIDE_MARKS | str.maketrans(",．", "，。"),
+}
+_ASCII_STOP = re.compile(r"(?<![A-Za-z.])\.(?![A-Za-z.])")
+_ROLES = {"divider": Role.DIVIDER, "emoji": Role.EMOJI, "ornament": Role.ORNAMENT, "enclosed": Role.NOUN}
+_GLUE = re.compile(r"[-/:._]?")
+
+
+@cache
+def _scanner(language: str) -> regex.Pattern[str]:
+    if language == "en":
+        spelled = rf"\b{english_numbers.SPELLED_START}"
+        plain = rf"(?<!\w)(?:(?!{spelled})[A-Za-z]{{1,40}}+,? (?=[A-Za-z0-9]))++"
+    else:
+        spelled = f"[{han_numbers.NUMERALS}]"
+        plain = rf"[[{_PLAIN_CJK}]--{spelled}]+(?!\p{{M}}|[゛゜ﾞﾟ])"
+    kinds = {
+        "plain": plain,  # only to step over ordinary words quickly
+        "divider": literals.DIVIDER,
+        "enclosed": literals.ENCLOSED,
+        "emoji": literals.EMOJI,
+        "code": f"{literals.address(language)}|{literals.CODE}|{literals.foreign(language)}",
+        "figures": FIGURES,
+        "spelled": spelled,
+        "space": r"(?! [^\s\p{Cc}\p{Cf}])[\s\p{Cc}][\s\p{Cc}\p{Cf}]*+",
+        "invisible": r"[\p{Cf}\p{Variation_Selector}]++",
+        "variant": r"[ｦ-ﾟﬀ-ﬆ\u2e80-\u2fd5\u3300-\u3357㍻-㍿\uf900-\ufaff㈠-㉃\U0001d400-\U0001d6a3]++"
+        r"|\p{L}[\p{M}゛゜ﾞﾟ--\p{Variation_Selector}]{1,8}+" + ("|…" if language == "en" else ""),
+        "ornament": literals.ORNAMENT,
+    }
+    return regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items()), regex.V1)
+
+
+def is_plain(text: str, language: str) -> bool:
+    """Whether `text` is sure to hold no span and to be normal already."""
+    if language != "en":
+        return not _NOTABLE[language].search(text)
+    if not text.isascii() or text.startswith(" ") or text.endswith(" "):
+        return False
+    lower = text.lower()
+    return not (_NOTABLE["en"].search(lower) or (len(text) > 64 and _LONGEST_PLAIN_WORD.search(lower)))
+
+
+def _fold(text: str, language: str) -> str:
+    """Fold the width variants that spans are made of, one character for one."""
+    if text.isascii():
+        return text
+    text = _BINDING.sub(lambda mark: mark[0].translate(_WIDE_ASCII), fold_width(text).translate(_SIGNS))
+    return text if language == "zh" else _THOUSANDS.sub(",", text)  # in Chinese, that comma parts clauses
+
+
+def _scan(raw: str, text: str, offset: int, language: str, target: str) -> Iterator[Edit]:
+    """Find the edits in `text`, the folded form of `raw`, and shift them by `offset`."""
+    search, at = _scanner(language).search, 0
+    while found := search(text, at):
+        kind, (start, at) = found.lastgroup, found.span()
+        edit: Edit | None
+        if kind == "plain":
+            continue
+        if kind in _ROLES:
+            edit = literal(start, at, raw[start:at], _ROLES[kind])
+        elif kind == "code":
+            edit = literal(start, at, found[0])
+        elif kind == "figures" and language == "en":
+            edit = english_numbers.read_figures(text, start, found[0], target)
+        elif kind == "figures":
+            edit = han_numbers.read_figures(text, start, found[0], language, target)
+        elif kind == "spelled" and language == "en":
+            edit = english_numbers.read_spelled(text, start, target)
+        elif kind == "spelled":
+            edit = han_numbers.read_spelled(text, start, language, target)
+        elif kind == "variant":
+            voiced = found[0].replace("゛", "\u3099").replace("゜", "\u309a")
+            edit = Edit(start, at, unicodedata.normalize("NFKC", voiced))
+        else:
+            edit = Edit(start, at, " " if kind == "space" else "")
+        if edit:
+            at = edit.end
+            yield Edit(edit.start + offset, at + offset, edit.text, edit.span)
+
+
+def _merge_touching(edits: list[Edit], text: str) -> list[Edit]:
+    """Make one span of literals that touch, such as `%s/%s`: parted, they could change places."""
+    groups: list[list[Edit]] = []
+    for edit in edits:
+        last = groups[-1][-1] if groups else None
+        if last and _is_noun(last) and _is_noun(edit) and _GLUE.fullmatch(text, last.end, edit.start):
+            groups[-1].append(edit)
+        else:
+            groups.append([edit])
+    merged = []
+    for group in groups:
+        if len(group) > 1:
+            starts = [edit.start for edit in group[1:]] + [group[-1].end]
+            pairs = zip(group, starts, strict=True)
+            output = "".join(edit.span.output + text[edit.end : to] for edit, to in pairs if edit.span)
+            group = [literal(group[0].start, group[-1].end, output)]
+        merged.append(group[0])
+    return merged
+
+
+def _is_noun(edit: Edit) -> bool:
+    return edit.span is not None and edit.span.role is Role.NOUN and not edit.span.markup
+
+
+def apply_edits(raw: str, language: str, target: str, fixed: Sequence[Edit] = ()) -> tuple[str, list[Edit]]:
+    """Return `raw` with its spans replaced, and the edits that did it; marks are left as they were.
+
+    `fixed` are edits that the caller has decided on, in order: markup, or terms with a set translation.
+    """
+    text = _fold(raw, language)
+    edits: list[Edit] = []
+    at = 0
+    for edit in fixed:
+        edits += _merge_touching(
+            list(_scan(raw[at : edit.start], text[at : edit.start], at, language, target)), text
+        )
+        edits.append(edit)
+        at = edit.end
+    edits += _merge_touching(list(_scan(raw[at:], text[at:], at, language, target)), text)
+    parts, at = [], 0
+    for edit in edits:
+        parts += (text[at : edit.start], edit.text)
+        at = edit.end
+    return "".join(parts) + text[at:], edits
+
+
+def usual_marks(text: str, language: str) -> str:
+    """Give each punctuation mark the form that the language's models know, one character for one."""
+    if language == "en":
+        return text if text.isascii() else text.translate(_MARKS["en"])
+    return _ASCII_STOP.sub("。", text.translate(_MARKS[language]))
+
+
+def protect(text: str, language: str, target: str) -> Protected:
+    """Normalise one sentence of `language`, and replace each span by its marker."""
+    if is_plain(text, language):
+        return Protected(text, ())
+    marked, edits = apply_edits(text, language, target)
+    return Protected(" ".join(usual_marks(marked, language).split()), [e.span for e in edits if e.span])
