@@ -1,5 +1,6 @@
 """Pairs from the XML exchange formats, TMX and XLIFF 1.2 and 2, streamed a unit at a time."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, groupby
 from pathlib import Path
@@ -15,6 +16,10 @@ from tsugiki.corpus.units import Skip, Unit
 from tsugiki.errors import InputError
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+# Windows programs declare Shift_JIS and write its superset, which adds characters such as ① and ㈱.
+_WINDOWS_JAPANESE = re.compile(
+    rb"<\?xml[^>]*encoding=.(?:shift[-_]jis|(?:x-)?sjis|windows-31j)", re.IGNORECASE
+)
 _UNIT_TAGS = ("{*}tu", "{*}trans-unit", "{*}unit")
 _UNTRANSLATED_STATES = {"new", "needs-translation", "initial"}
 _ACCEPTED_STATES = {"translated", "reviewed", "signed-off", "final"}
@@ -24,9 +29,12 @@ _SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "tm-suggestion", "leveraged-mt"}
 def _unit_elements(path: Path) -> Iterator[Element]:
     """Yield each unit, still attached to its ancestors, and forget what came before it."""
     with open_bytes(path) as stream:
+        encoding = "CP932" if _WINDOWS_JAPANESE.match(stream.read(200)) else None
+        stream.seek(0)
         events = etree.iterparse(
             stream,
             tag=_UNIT_TAGS,
+            encoding=encoding,
             resolve_entities="internal",
             load_dtd=False,
             no_network=True,
@@ -40,8 +48,10 @@ def _unit_elements(path: Path) -> Iterator[Element]:
                     while node.getprevious() is not None:
                         del node.getparent()[0]
         except etree.XMLSyntaxError as error:
+            cause = re.sub(r"\s*, line \d+, column \d+$", "", error.msg).strip()
             raise InputError(
-                f"{path}, line {error.lineno or 1}: not well-formed XML: {error.msg}."
+                f"{path}, line {error.lineno or 1}: not well-formed XML, or not in the encoding that it "
+                f"declares: {cause}."
             ) from error
     if local_name(events.root) not in ("tmx", "xliff"):
         raise InputError(f"{path} is neither TMX nor XLIFF: its root element is <{local_name(events.root)}>.")

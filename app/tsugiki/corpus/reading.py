@@ -21,6 +21,8 @@ _READERS = {
 }
 _UNREADABLE = {".xls", ".ods", ".doc", ".docx", ".pdf", ".zip", ".bz2", ".mo", ".sdltm", ".json", ".jsonl"}
 _FORMATS = "TMX, XLIFF, PO, TSV, CSV, xlsx, or two line-aligned text files"
+_GAP = re.compile(r"[\x00-\x1f\x7f-\xa0\u2028\u2029]")  # controls, line ends and the no-break space
+_INVISIBLE = re.compile(r"\ufeff|\x1b\[[\d;]*m")  # byte-order marks and terminal colours
 _PROSE = re.compile(r"\b[a-z]+ [a-z]+\b|[ぁ-ゖ]")
 
 
@@ -63,9 +65,7 @@ def _units(paths: Sequence[Path], source: str, target: str) -> Iterator[Unit]:
 
 def _one_line(text: str) -> str:
     if not text.isprintable():
-        text = " ".join(
-            filter(None, map(str.strip, text.replace("\ufeff", "").replace("\t", "\n").splitlines()))
-        )
+        text = " ".join(filter(None, map(str.strip, _GAP.split(_INVISIBLE.sub("", text)))))
     return text.strip()
 
 

@@ -96,6 +96,18 @@ def _regularity(text: str, delimiter: str) -> float:
     return max((count / widths.total() for width, count in widths.items() if width > 1), default=0)
 
 
+def _delimiter(text: str) -> str:
+    """Return the most regular delimiter; on a tie, the one that stands where the script changes."""
+    sample = text[:10_000].replace('"', "")
+
+    def evidence(delimiter: str) -> tuple[float, int]:
+        mark = re.escape(delimiter)
+        boundaries = re.findall(rf"[A-Za-z.!?]{mark}[^\0-~]|[^\0-~]{mark}[A-Za-z]", sample)
+        return _regularity(text, delimiter), len(boundaries)
+
+    return max(_DELIMITERS, key=evidence)
+
+
 def is_tab_separated(text: str) -> bool:
     return _regularity(text, "\t") > 0.5
 
@@ -106,7 +118,7 @@ def delimited_units(text: str, path: Path, source: str, target: str) -> Iterator
     elif unpacked_name(path).suffix.lower() != ".csv" and "\t" in text:
         delimiter = "\t"
     else:
-        delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(text, delimiter))
+        delimiter = _delimiter(text)
     rows = islice(_split(text, delimiter, str(path)), 1 if declared else 0, None)
     return table_units(rows, str(path), source, target, delimited=True)
 
