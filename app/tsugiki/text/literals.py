@@ -18,11 +18,11 @@ BLOCK_TAG = (
     r"(?i:(?=</?(?:br|hr|p|div|li|[uod]l|d[dt]|t[rdh]|table|thead|tbody|h[1-6]|blockquote|body|html)[\s/>])"
     rf"{TAG})"
 )
-DIVIDER = rf"{BLOCK_TAG}|(?<![^ ])\|(?![^ ])|(?<![{_ALNUM}:\\]\\?)(?:\\[rnt])++|(?:\\r)?(?:\\n)++(?![a-z])"
+DIVIDER = rf"{BLOCK_TAG}|(?<![^ ])\|(?![^ ])|(?:\\r\\n|\\[nt])++"
 
 _PLACEHOLDER = "|".join(
     [
-        r"[$#%]?(?P<braces>\{(?:[^{}]{1,200}+|\{(?:[^{}]{1,200}+|\{[^{}]{0,200}+\}){0,9}+\}){0,20}+\})",
+        r"[$#%]?(?:\{(?:[^{}]{1,200}+|\{(?:[^{}]{1,200}+|\{[^{}]{0,200}+\}){0,9}+\}){0,20}+\})",
         r"<%[^<>]{0,200}%>|<\?[^<>]{0,200}\?>|<!--[^<>]{0,500}-->",
         r"\[\[[^\[\]]{1,100}+\]\]",
         rf"%[A-Z_][A-Z0-9_]++%|%[a-z_]{{3,40}}+%|%#@{_NAME}@",
@@ -35,10 +35,11 @@ _PLACEHOLDER = "|".join(
 )
 _RESERVED = (
     rf"\[[{_ALNUM}_]{{0,20}}+(?:[,:] ?[0-9]{{1,9}}+){{0,9}}+\](?<![a-z]{{2}}\])|\(\)"
-    rf"|(?<!\*)\*[A-Za-z]{{1,20}}+\*(?!\*)|-[LR][RSC]B-"
+    rf"|(?<!\*)\*(?i:pro|speaker|hearer|arb|exp|[a-z])\*(?!\*)|-[LR][RSC]B-"
 )
+CODE_ELEMENT = "<code>[^<]{1,500}+</code>"
 # Copied byte for byte, width and all.
-ENCLOSED = rf"{_PLACEHOLDER}|{_REAL_TAG}|``[^`]{{1,300}}+``|`[^`]{{1,300}}+`|{_RESERVED}"
+ENCLOSED = rf"{_PLACEHOLDER}|{CODE_ELEMENT}|{_REAL_TAG}|``[^`]{{1,300}}+``|`[^`]{{1,300}}+`|{_RESERVED}"
 
 
 def address(language: str) -> str:
@@ -67,9 +68,7 @@ _UNIT = (
 )
 _ABBREVIATION = r"(?:[A-Za-z]\.){1,5}[A-Za-z](?![A-Za-z0-9(])|(?i:ph\.d|no\.[0-9])"
 _ARGUMENTS = r"\((?:[ -'*-~]|\([ -'*-~]{0,60}+\)){0,80}+\)"
-_TAIL = (
-    rf"(?:[{_ALNUM}_]++|(?:[./\\=@]|::|->)(?=[{_ALNUM}_])|-(?=[0-9])|\[[!-Z^-z]{{0,30}}+\]|{_ARGUMENTS})*+"
-)
+_TAIL = rf"(?:[{_ALNUM}_]++|(?:[./=@]|\\(?![nrt])|::|->)(?=[{_ALNUM}_])|-(?=[0-9])|\[[!-Z^-z]{{0,30}}+\]|{_ARGUMENTS})*+"
 CODE = "|".join(
     [
         rf"{_START}(?!{_ABBREVIATION})(?:"
@@ -80,7 +79,7 @@ CODE = "|".join(
                 rf"(?![0-9]++(?:{_UNIT}|[eE][0-9]++){_END})[0-9]++[A-Za-z]",  # 3D, 0xFF
                 r"[A-Za-z]++(?:-[A-Za-z]++){0,4}+(?:\.[a-z_]|\.[A-Z][a-z]*+[A-Z(]|\.[A-Z]{2}|::[A-Za-z])",
                 rf"[A-Za-z]++(?!\(e?s\))(?=\((?:\)|[a-z0-9_'\"*]))(?={_ARGUMENTS})",  # a call
-                rf"[A-Za-z]++(?=[=@\\][{_ALNUM}]|\[[!-Z^-z]{{0,30}}+\])",
+                rf"[A-Za-z]++(?=(?:[=@]|\\(?![nrt]))[{_ALNUM}]|\[[!-Z^-z]{{0,30}}+\])",
                 rf"(?:[{_ALNUM}-]{{1,40}}+/){{1,9}}[{_ALNUM}_-]{{1,40}}+\.[a-z]",  # a relative path
                 r"[A-Za-z]{65}",  # too long for a word
             ]

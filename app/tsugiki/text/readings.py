@@ -12,6 +12,8 @@ class Morpheme(NamedTuple):
     surface: str
     kana: str  # in katakana; empty for a word that UniDic lacks
     kind: str  # the second level of the part of speech, such as 数詞 or 固有名詞
+    stratum: str  # 和 native, 漢 Sino-Japanese, 外 borrowed, 固 a name
+    lemma: str  # that of a borrowed word ends with its source, as in ガイド-guide
 
 
 @cache
@@ -21,11 +23,12 @@ def _tagger() -> Any:
 
     folder = Path(unidic_lite.DICDIR).as_posix()
     # Formatted output is copied in one call, so threads cannot see one another's stale nodes.
-    formats = r'-O "" -F "%m,%f[17],%f[1]\\n" -U "%m,,\\n" -E ""'
+    formats = r'-O "" -F "%m\\t%f[17]\\t%f[1]\\t%f[12]\\t%f[7]\\n" -U "%m\\t\\t\\t\\t\\n" -E ""'
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" {formats}')
 
 
 def morphemes(text: str) -> list[Morpheme]:
     """Cut `text` into words whose surfaces together are as long as it is."""
     lines = _tagger().parse(_NOT_FOR_MECAB.sub("・", text)).split("\n")
-    return [Morpheme(*line.rsplit(",", 2)) for line in lines if line.count(",") >= 2]
+    # fugashi strips the last line's empty fields.
+    return [Morpheme(*(line + "\t" * 4).split("\t")[:5]) for line in lines if line]

@@ -12,10 +12,11 @@ _CLINGS_RIGHT = frozenset([*"([{“‘$£€¥#/-–—", "--"])
 _STOPS = frozenset(".!?")
 _NOTABLE = _CLINGS_LEFT | _CLINGS_RIGHT | {"i", '"', "'", "th", "s"} | {second for _, second in _FUSED}
 _RUN_OF_MARKS = re.compile(r"[.!?]+")
-_ENGLISH_MARKS = str.maketrans(
+ENGLISH_MARKS = str.maketrans(
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
     | dict(zip("。、「」『』《》〈〉【】〔〕〜・―", '.,""""""""[][]~-—', strict=True))
 )
+STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _JAPANESE_MARKS = dict(zip(".．,，!?()[]:;“”", "。。、、！？（）［］：；「」", strict=True))
 _LATIN_END = re.compile(rf"[^\W{CJK}]")
 _NOT_JAPANESE = re.compile(f"[^{CJK}、。「」！？]")
@@ -39,7 +40,7 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
             capital = False
         else:
             if not word.isascii() and at not in verbatim:
-                word = word.translate(_ENGLISH_MARKS)
+                word = word.translate(ENGLISH_MARKS)
             if word in _NOTABLE:
                 if word == "i":
                     word = word if at in verbatim else "I"
@@ -59,6 +60,7 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
                         gap = ""
                     clings = word in _CLINGS_RIGHT
                     capital = capital or (word == "“" and previous in (",", ":"))
+                    word = word.translate(STRAIGHT_QUOTES) if word in "“”‘’" else word
             elif not word[0].isalnum() and _RUN_OF_MARKS.fullmatch(word):
                 gap = ""
             if word in _STOPS:
@@ -66,7 +68,7 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
                 word = "" if word == "." and previous.endswith(".") and previous[0].isalpha() else word
             elif capital and word[0].isalnum():
                 # In `"Why?" he asked`, the sentence goes on after the quotation.
-                goes_on = at > 1 and previous in '"”' and gap and words[at - 2] in "!?"
+                goes_on = at > 1 and previous == '"' and gap and words[at - 2] in "!?"
                 if word.islower() and not goes_on and at not in verbatim:
                     word = word[0].upper() + word[1:]
                 capital = False

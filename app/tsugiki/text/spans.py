@@ -119,7 +119,10 @@ def _scan(raw: str, text: str, offset: int, language: str, target: str) -> Itera
             voiced = found[0].replace("゛", "\u3099").replace("゜", "\u309a")
             edit = Edit(start, at, unicodedata.normalize("NFKC", voiced))
         else:
-            edit = Edit(start, at, " " if kind == "space" else "")
+            # Japanese and Chinese wrap anywhere, so a line end between two of their characters is no space.
+            wraps = language != "en" and "\n" in found[0] and not text[start - 1 : start].isascii()
+            is_space = kind == "space" and not (wraps and not text[at : at + 1].isascii())
+            edit = Edit(start, at, " " if is_space else "")
         if edit:
             at = edit.end
             yield Edit(edit.start + offset, at + offset, edit.text, edit.span)

@@ -1,0 +1,221 @@
+"""One line or paragraph: the sentences in it, what stands between them, and writing it anew."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tsugiki.text.edits import Edit
+from tsugiki.text.enclosing import Word, Wrapper, enclose
+from tsugiki.text.marked import MarkedText
+from tsugiki.text.markers import LITERAL
+from tsugiki.text.quotes import is_quote, target_marks
+from tsugiki.text.rendering import Rendering
+from tsugiki.text.restoring import Filling, restore
+from tsugiki.text.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE
+from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
+
+LETTER = re.compile(r"[^\W\d_]")
+
+_DECORATION = f"{ORNAMENT}{EMOJI}{DIVIDER} "
+_LEADING = re.compile(f"[{_DECORATION}~～・–—―-]++")
+_TRAILING_BACKWARDS = re.compile(f"(?:[{_DECORATION}~～]|[–—-]++ )++")
+_PARTICLE = re.compile(PARTICLE)
+_AS_MARKERS = str.maketrans(dict.fromkeys(ORNAMENT + EMOJI + DIVIDER, LITERAL))
+_KEPT_IN_ENGLISH = ENGLISH_MARKS | {ord("・"): "•"}
+
+
+class _Kept(NamedTuple):
+    """Text with nothing to translate."""
+
+    start: int
+    end: int
+    is_decoration: bool
+
+
+class _Quotation(NamedTuple):
+    """Sentences that a pair of marks encloses whole."""
+
+    start: int
+    end: int
+    parts: list["_Part"]
+
+
+class _Sentence(NamedTuple):
+    start: int
+    end: int
+    number: int  # among the document's sentences
+    text: str
+    offsets: list[int]  # in the passage, of each character of `text`
+    inner: dict[int, list["_Part"]]  # quotations of several sentences, each one marker in `text`
+
+
+_Part = _Kept | _Quotation | _Sentence
+
+
+class Passage:
+    """Reads `raw`, adding its sentences to `sentences`. Offsets in `fixed` and `wrappers` are in `raw`."""
+
+    def __init__(
+        self,
+        raw: str,
+        source: str,
+        target: str,
+        sentences: list[str],
+        fixed: Sequence[Edit] = (),
+        wrappers: Sequence[Wrapper] = (),
+        escape: bool = False,
+    ) -> None:
+        self._target, self._escape = target, escape
+        self._marked = MarkedText(raw, source, target, fixed)
+        self._wrappers = [self._moved(wrapper) for wrapper in wrappers]
+        known = len(sentences)
+        self._parts = self._read(self._marked.sentences(0, len(self._marked.text)), sentences)
+        self._is_translated = len(sentences) > known
+
+    def _moved(self, wrapper: Wrapper) -> Wrapper:
+        start = self._marked.from_raw(wrapper.start, False)
+        end = self._marked.from_raw(wrapper.end, True) if wrapper.end > wrapper.start else start
+        return Wrapper(start, end, wrapper.opening, wrapper.closing, list(map(self._moved, wrapper.children)))
+
+    def _read(self, ranges: list[tuple[int, int]], sentences: list[str]) -> list[_Part]:
+        shape = self._marked.shape
+        parts: list[_Part] = []
+        for start, end in ranges:
+            if not LETTER.search(shape, start, end):
+                parts.append(_Kept(start, end, not shape[start:end].strip(_DECORATION)))
+                continue
+            leading = _LEADING.match(shape, start, end)
+            first = leading.end() if leading else start
+            if leading and shape[first - 1] == EMOJI and _PARTICLE.match(shape, first):
+                first -= 1  # 🍕が好き
+            trailing = _TRAILING_BACKWARDS.match(shape[first:end][::-1])
+            last = end - trailing.end() if trailing else end
+            if first > start:
+                parts.append(_Kept(start, start + len(shape[start:first].rstrip(" ")), True))
+            if self._marked.pairs.get(first) == last - 1:
+                inner = self._read(self._marked.sentences(first + 1, last - 1), sentences)
+                parts.append(_Quotation(first, last, inner))
+            else:
+                parts.append(self._read_sentence(first, last, sentences))
+            if last < end:
+                parts.append(_Kept(end - len(shape[last:end].lstrip(" ")), end, True))
+        return parts
+
+    def _read_sentence(self, start: int, end: int, sentences: list[str]) -> _Sentence:
+        shape, pairs = self._marked.shape, self._marked.pairs
+        number = len(sentences)
+        sentences.append("")
+        characters: list[str] = []
+        offsets: list[int] = []
+        inner: dict[int, list[_Part]] = {}
+        at = start
+        while at < end:
+            if shape[at] != " " or shape[at - 1] != " ":
+                characters.append(shape[at])
+                offsets.append(at)
+            if at in pairs and len(ranges := self._marked.sentences(at + 1, pairs[at])) > 1:
+                inner[len(characters)] = self._read(ranges, sentences)
+                characters.append(LITERAL)
+                offsets.append(at + 1)
+                at = pairs[at]
+            else:
+                at += 1
+        sentences[number] = "".join(characters).translate(_AS_MARKERS)
+        return _Sentence(start, end, number, sentences[number], offsets, inner)
+
+    def write(self, renderings: Sequence[Rendering]) -> str:
+        words = self._write_parts(self._parts, renderings, False)
+        if self._escape:
+            for word in words:
+                word.text = word.text if word.markup else html.escape(word.text, quote=False)
+        if not self._wrappers:
+            return "".join(word.gap + word.text for word in words)
+        output = []
+        for word, marks in zip([*words, Word("")], enclose(words, self._wrappers), strict=True):
+            # The space goes after the tags that close, and before those that open around the word.
+            closed = max((at + 1 for at, (_, opens) in enumerate(marks) if not opens), default=0)
+            tags = [tag for tag, _ in marks]
+            output += [*tags[:closed], word.gap, *tags[closed:], word.text]
+        return "".join(output)
+
+    def _write_parts(self, parts: list[_Part], renderings: Sequence[Rendering], quoted: bool) -> list[Word]:
+        words: list[Word] = []
+        for at, part in enumerate(parts):
+            previous = parts[at - 1] if at else None
+            if isinstance(part, _Kept):
+                written = self._write_kept(part)
+            elif isinstance(part, _Quotation):
+                written = self._write_quotation(part, renderings, quoted)
+            else:
+                goes_on = bool(words) and words[-1].text in (",", ";")
+                written = self._write_sentence(part, renderings, quoted, not goes_on)
+            if written and words and previous:
+                written[0].gap = self._gap(previous, part, words[-1].text)
+            words += written
+        return words
+
+    def _gap(self, previous: _Part, part: _Part, last_word: str) -> str:
+        shape = self._marked.shape
+        as_it_was = " " if previous.end < part.start else ""
+        if not self._is_translated or (isinstance(part, _Kept) and part.is_decoration):
+            return as_it_was
+        if isinstance(previous, _Kept) and previous.is_decoration:
+            after_emoji = self._target == "en" and shape[previous.end - 1] == EMOJI and previous.start > 0
+            return " " if after_emoji else as_it_was
+        if self._target == "en":
+            return " "
+        return "" if last_word.endswith(tuple("。、！？」』）")) else as_it_was
+
+    def _span_word(self, at: int) -> Word:
+        span = self._marked.spans[at]
+        return Word(span.output, [(at, at + 1)], True, span.markup)
+
+    def _write_kept(self, part: _Kept) -> list[Word]:
+        words = []
+        for at in range(part.start, part.end):
+            character = self._marked.text[at]
+            if at in self._marked.spans:
+                words.append(self._span_word(at))
+            elif self._is_translated and self._target == "en":
+                words.append(Word(character.translate(_KEPT_IN_ENGLISH), [(at, at + 1)]))
+            else:
+                words.append(Word(character, [(at, at + 1)]))
+        return words
+
+    def _write_quotation(self, part: _Quotation, renderings: Sequence[Rendering], quoted: bool) -> list[Word]:
+        mark = self._marked.shape[part.start]
+        opening, closing = target_marks(mark, self._target, quoted).translate(STRAIGHT_QUOTES)
+        words = self._write_parts(part.parts, renderings, quoted or is_quote(mark))
+        if closing == "」" and words and words[-1].text == "。":
+            words.pop()  # Japanese leaves out the stop before a closing quote
+        return [
+            Word(opening, [(part.start, part.start + 1)]),
+            *words,
+            Word(closing, [(part.end - 1, part.end)]),
+        ]
+
+    def _write_sentence(
+        self, sentence: _Sentence, renderings: Sequence[Rendering], quoted: bool, capital: bool
+    ) -> list[Word]:
+        offsets, fillings = sentence.offsets, {}
+        for at, offset in enumerate(offsets):
+            if at in sentence.inner:
+                in_quote = quoted or is_quote(sentence.text[at - 1])
+                fillings[at] = Filling(self._write_parts(sentence.inner[at], renderings, in_quote), True)
+            elif offset in self._marked.spans:
+                fillings[at] = Filling([self._span_word(offset)])
+        words = []
+        home = (sentence.start, sentence.end)
+        rendering = renderings[sentence.number]
+        for word, filling in restore(sentence.text, rendering, fillings, self._target, quoted, capital):
+            if filling:
+                filling.words[0].gap = word.gap
+                if not filling.is_quotation:
+                    filling.words[0].home = home
+                words += filling.words
+            else:
+                word.origins = [(offsets[start], offsets[end - 1] + 1) for start, end in word.origins]
+                word.home = home
+                words.append(word)
+        return words
