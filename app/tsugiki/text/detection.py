@@ -1,0 +1,100 @@
+"""Telling English, Japanese and Chinese apart, and from languages that are not served."""
+
+import math
+import re
+from itertools import islice
+
+import regex
+
+from tsugiki.errors import InputError
+from tsugiki.text.document import check_unicode
+from tsugiki.text.markup import split_markup
+from tsugiki.text.scripts import HAN, HIRAGANA, KATAKANA
+from tsugiki.text.spans import protect
+
+SAMPLE = 2000  # characters
+
+_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        """the a an of to and in is are was were be been it that this for on with as at by from or not no you i
+        he she we they my your his her our their me him us them have has had do does did will would can could
+        what who how why when where which there please if but so all about mean means say""",
+    )
+)
+# Frequent in other languages of the Latin alphabet, and rare in English.
+_NOT_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        """le la les un une des du de et est je tu il elle nous vous ils suis sont pas que qui ce cette dans avec
+        pour sur très mais tout bonjour merci oui où ça beaucoup el los las una y es está estás estoy son por
+        para como cómo qué muy pero hola gracias buenos buenas dónde tengo esta este del se su mi yo der das
+        und ist ich nicht ein eine sie wir zu mit auf für von den dem sind wie geht guten danke bitte auch
+        nach di che è sono non della gli questo ciao grazie buongiorno molto não você eu uma os em com obrigado
+        olá bom tudo het een ik niet zijn voor och att är jag det inte og er ikke jeg nie jest się na że jak
+        bir ve bu için merhaba yang dan ini itu saya tidak anda apa selamat terima kasih tôi là của không và
+        bạn xin chào ang ng mga ako ja ei""",
+    )
+)
+_CHINESE_GRAMMAR = re.compile("[我你他她它是了很在不也都就没有这那个們，]|的(?![中確])|[吗嗎呢吧啊]")
+_HAN = re.compile(f"[{HAN}]")
+_HIRAGANA = re.compile(f"[{HIRAGANA}]")
+_KATAKANA = re.compile(f"(?!ー)[{KATAKANA}]")
+_LATIN_WORD = regex.compile(r"\p{Latin}+")
+_OTHER_LETTER = regex.compile(
+    r"[\p{L}--[\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}\p{Common}\p{Inherited}]]{2,}|\p{Hangul}", regex.V1
+)
+# Each standard lists its common characters first: the encoding, and the code at which the rare ones start.
+_STANDARDS = {"ja": ("euc_jp", b"\xd0"), "simplified": ("gb2312", b"\xd8"), "traditional": ("big5", b"\xc9")}
+_RARE, _ABSENT = 2.5, 5.0  # the log odds against a standard, for each such character
+
+
+def _surprise(characters: list[str], standard: str) -> float:
+    encoding, first_rare = _STANDARDS[standard]
+    codes = (character.encode(encoding, "ignore") for character in characters)
+    return sum(_ABSENT if len(code) != 2 else _RARE if code >= first_rare else 0 for code in codes)
+
+
+def _chance_of_japanese(text: str, han: list[str], kana: int) -> float:
+    odds = min(_surprise(han, "simplified"), _surprise(han, "traditional")) - _surprise(han, "ja")
+    odds += 5 * kana - 0.8 * len(_CHINESE_GRAMMAR.findall(text)) - 0.15 * max(0, len(han) - 6)
+    return 1 / (1 + math.exp(-max(-30, min(30, odds + 0.1))))
+
+
+def _is_english(words: list[str]) -> bool:
+    english = sum(word.lower() in _ENGLISH for word in words)
+    # Names such as Los Angeles and José say nothing of the sentence around them.
+    common = [word.lower() for at, word in enumerate(words) if not at or word.islower()]
+    foreign = sum(word in _NOT_ENGLISH or (not word.isascii() and len(words) > 1) for word in common)
+    return foreign <= english or (foreign == 1 and len(words) > 2)
+
+
+def detect_language(text: str, format: str = "text") -> list[tuple[str, int]]:
+    """Return the likely languages, best first, each with a confidence from 0 to 100.
+
+    Text with no words at all is English, with no confidence.
+    """
+    check_unicode(text)
+    if format == "html":
+        runs = (run.text for run in split_markup(text) if not isinstance(run, str))
+        text = " ".join(islice(runs, SAMPLE))
+    text = text.strip()[:SAMPLE]
+    other = sum(map(len, _OTHER_LETTER.findall(text))) / 3
+    prose = protect(text, "zh", "ja").text  # addresses and code are in no language
+    han, words = _HAN.findall(prose) or _HAN.findall(text), _LATIN_WORD.findall(prose)
+    hiragana, katakana = len(_HIRAGANA.findall(prose)), len(_KATAKANA.findall(prose))
+    # Latin words are common in Japanese and Chinese, but English grammar is not.
+    latin = sum(2.5 if word.lower() in _ENGLISH else 0.6 for word in words)
+    eastern = len(han) + 1.5 * hiragana + 0.7 * katakana
+    if other > max(latin, eastern) or (latin > eastern and not _is_english(words)):
+        raise InputError(
+            "The text's language is not served. Tsugiki translates from English (en), Japanese (ja) and "
+            "Chinese (zh); if the text is in one of them, name it as the source."
+        )
+    if not latin + eastern:
+        return [("en", 0)]
+    total = latin**2 + eastern**2 + other**2
+    japanese = _chance_of_japanese(text, han, hiragana + katakana)
+    shares = {"en": latin**2, "ja": eastern**2 * japanese, "zh": eastern**2 * (1 - japanese)}
+    ranked = sorted(shares.items(), key=lambda item: -item[1])
+    return [(language, percent) for language, share in ranked if (percent := round(100 * share / total))]
