@@ -77,7 +77,7 @@ def _value(phrase: str) -> Decimal:
         elif part[0].isdigit():
             value = Decimal(part.replace(",", ""))
         elif _VALUES.get(part, 0) >= 100:
-            value = (value or (1 if phrase[0] in "aA" else value)) * _VALUES[part]
+            value = (value or Decimal(phrase[0] in "aA")) * _VALUES[part]
         elif part in _VALUES:
             value += _VALUES[part] * place
             place = place / 10 if place < 1 else place
