@@ -23,6 +23,9 @@ class Sentence:
     relations: list[str] = field(default_factory=list)  # UD relations, with their subtypes
     # On request: log P(head of token i is token j) at [i, j + 1], and of its being the root at [i, 0].
     arc_scores: NDArray[np.float32] | None = None
+    # Japanese only, from UniDic, and "" where it has none.
+    inflections: list[str] = field(default_factory=list)  # the conjugation form, such as 連用形-促音便
+    readings: list[str] = field(default_factory=list)  # of the word as it stands, in katakana
 
     def __len__(self) -> int:
         return len(self.words)

@@ -1,0 +1,72 @@
+"""English dictionary forms, from a word and its Penn tag."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+# The regular endings of each tag, and what may stand in their place, the likeliest first.
+_PLURAL = {
+    "sses": ["ss"],
+    "shes": ["sh"],
+    "ches": ["ch", "che"],
+    "xes": ["x", "xe"],
+    "ies": ["y", "ie"],
+    "ves": ["ve", "f", "fe"],
+    "men": ["man"],
+    "es": ["e", ""],
+    "ss": ["ss"],
+    "s": [""],
+}
+_PAST = {"ied": ["y", "ie"], "eed": ["ee", "eed"], "ed": ["e", ""]}
+_COMPARED = {"ier": ["y"], "iest": ["y"], "er": ["e", ""], "est": ["e", ""]}
+_ENDINGS = {
+    "NNS": _PLURAL,
+    "VBZ": _PLURAL,
+    "VBD": _PAST,
+    "VBG": {"ying": ["y", "ie", "ye"], "ing": ["e", ""]},
+    "JJR": _COMPARED,
+}
+_SAME_FORMS = {"VBN": "VBD", "JJS": "JJR", "RBR": "JJR", "RBS": "JJR", "VBP": "VB"}
+_NAMES = {"NNP", "NNPS"}
+_BEFORE_SILENT_E = ("at", "iz", "is", "ur", "ut", "ag", "dg", "bl", "gl", "pl", "tl", "c", "u", "v")
+BASE_TAGS = {"NNS": "NN", "VBZ": "VB", "VBD": "VB", "VBG": "VB", "JJR": "JJ"}
+
+
+def form_key(word: str, xpos: str) -> str:
+    return f"{_SAME_FORMS.get(xpos, xpos)} {word.lower()}"
+
+
+class Lemmatizer:
+    """Both tables go by `form_key`: the irregular forms' lemmas, and the words known to be base forms."""
+
+    def __init__(self, irregular: dict[str, str], bases: Iterable[str]) -> None:
+        self._irregular = irregular
+        self._bases = frozenset(bases)
+        self._stem = lru_cache(maxsize=1 << 14)(self._find_stem)
+
+    def lemma(self, word: str, xpos: str) -> str:
+        if xpos in _NAMES:
+            return word
+        key = form_key(word, xpos)
+        if key in self._irregular:
+            return self._irregular[key]
+        tag, _, lower = key.partition(" ")
+        return self._stem(lower, tag) if tag in _ENDINGS and len(word) < 40 else lower
+
+    def _find_stem(self, word: str, tag: str) -> str:
+        ending = next((e for e in _ENDINGS[tag] if word.endswith(e) and word != e), None)
+        if ending is None:
+            return word
+        cut = word.removesuffix(ending)
+        stems = [cut + replacement for replacement in _ENDINGS[tag][ending]]
+        guess = stems[0]
+        if _ENDINGS[tag][ending] == ["e", ""] and ending != "es":
+            doubled = len(cut) > 3 and cut[-1] == cut[-2]
+            # After one vowel a final consonant would have been doubled: "hoped", but "bathed", "singing".
+            if not (len(cut) < 3 or (cut[-2] in "aeiouy" and cut[-3] not in "aeo")):
+                stems.reverse()
+            stems += [cut[:-1]] * doubled
+            if doubled and cut[-1] not in "flsz":
+                guess = cut[:-1]
+            elif not cut.endswith(_BEFORE_SILENT_E):
+                guess = cut
+        return next((stem for stem in stems if f"{BASE_TAGS[tag]} {stem}" in self._bases), guess)

@@ -1,0 +1,53 @@
+"""What differs between the languages that can be analysed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tsugiki.analysis import english, japanese
+from tsugiki.analysis.sentence import Sentence
+from tsugiki.text.markers import LITERAL, NUMBER
+
+# From a string to the vocabulary entries that may stand for it, the most telling first.
+Keys = Callable[[str], list[str]]
+
+_MARKER_UPOS = {LITERAL: "PROPN", NUMBER: "NUM"}
+
+
+class Language(NamedTuple):
+    tokenize: Callable[[str], Sentence]
+    inputs: Callable[[Sentence], tuple[list[str], list[str]]]  # each token's word and detail
+    word_keys: Keys
+    detail_keys: Keys  # Stanza's parser takes the detail in its lemma column
+    stand_ins: dict[str, str]  # the words that networks see for the markers
+    marker_tags: dict[str, str]  # the markers' fine tags
+    has_tagger: bool  # otherwise the tokeniser gives lemmas and tags
+
+    def set_tags(self, sentence: Sentence, lemmas: list[str], upos: list[str], xpos: list[str]) -> None:
+        """Fill in a tagger's columns, and overrule them for the markers."""
+        sentence.lemmas, sentence.upos, sentence.xpos = lemmas, upos, xpos
+        if LITERAL in sentence.words or NUMBER in sentence.words:
+            for at, word in enumerate(sentence.words):
+                if word in self.marker_tags:
+                    lemmas[at], upos[at], xpos[at] = word, _MARKER_UPOS[word], self.marker_tags[word]
+
+
+LANGUAGES = {
+    "en": Language(
+        english.tokenize,
+        english.inputs,
+        english.word_keys,
+        english.ending_keys,
+        english.STAND_INS,
+        english.MARKER_TAGS,
+        has_tagger=True,
+    ),
+    "ja": Language(
+        japanese.tokenize,
+        japanese.inputs,
+        japanese.word_keys,
+        japanese.inflection_keys,
+        japanese.STAND_INS,
+        japanese.MARKER_TAGS,
+        has_tagger=False,
+    ),
+}

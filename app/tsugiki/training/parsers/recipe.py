@@ -1,0 +1,38 @@
+"""The settings of one language's training, as its recipe.toml gives them."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Schedule(NamedTuple):
+    steps: int
+    batch_words: int
+    learning_rate: float
+
+    def rate_share(self, step: int) -> float:
+        """Warm up over the first twentieth of the steps, then fall to zero."""
+        return min(20 * (step + 1) / self.steps, 1 - step / self.steps)
+
+
+class Recipe(NamedTuple):
+    language: str
+    seed: int
+    treebanks: list[str]  # the first one's conventions are learnt, and its dev set is scored
+    texts: list[dict[str, Any]]  # file, column, and at most how many sentences
+    encoder: str  # the teacher's pretrained model: a name on the Hugging Face hub, or a folder
+    treebank_repeats: int  # in each pass over the teacher's labels
+    lower_cased: float  # shares of the training sentences
+    unpunctuated: float
+    words: int  # sizes of the vocabularies
+    details: int
+    schedules: dict[str, Schedule]  # for the teacher, tagger and parser
+    networks: dict[str, dict[str, Any]]  # Stanza's options, for the tagger and parser
+    # Asks for English lemma tables. By tag, the "form:lemma" pairs that the treebank lacks.
+    irregular_forms: dict[str, str] | None = None
+
+    @staticmethod
+    def read(path: Path) -> "Recipe":
+        settings = tomllib.loads(path.read_text(encoding="utf-8"))
+        settings["schedules"] = {name: Schedule(**values) for name, values in settings["schedules"].items()}
+        return Recipe(**settings)
