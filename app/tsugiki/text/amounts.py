@@ -12,8 +12,9 @@ LARGEST_WORD = 12  # integers up to this stay words, so that 3月 can become Mar
 DECIMAL = r"(?>[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})(?:\.[0-9]{1,9})?+(?![0-9])"
 # Digits with whatever binds them: dates, times, versions, ranges, telephone numbers, powers, fractions.
 FIGURES = (
-    r"(?:(?<![A-Za-z0-9)\]%.-])[-−+±]|(?<![^ (])\.)?[0-9]++(?:(?:[-.,:/–−]|[eE][-+]?)[0-9]++)*+"
-    r"[²³¹⁰-⁻¼-¾⅐-⅞]*+"
+    r"(?:(?<![A-Za-z0-9)\]%.年月日時分秒円歳人個回-])[-−+±]|(?<![^ (])\.)?"
+    r"[0-9]++(?:(?:[-.,:/–−]|[eE][-+]?|(?<=[0-9]{4}) [-–] |(?<=-[0-9]{2})T| (?=000))[0-9]++)*+"
+    r"(?:(?<=:[0-9]{2})Z)?[²³¹⁰-⁻¼-¾⅐-⅞]*+"
 )
 
 _DECIMAL = re.compile(DECIMAL)
@@ -66,4 +67,6 @@ def copied_figures(start: int, figures: str) -> Edit:
     if is_small(figures):
         return Edit(start, end, figures)
     value = decimal_value(figures)
-    return number(start, end, figures, figures if value is None else plain(value))
+    return number(
+        start, end, figures, figures.replace(" ", "").replace("–", "-") if value is None else plain(value)
+    )

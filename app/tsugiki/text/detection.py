@@ -17,26 +17,28 @@ SAMPLE = 2000  # characters
 _ENGLISH = frozenset(
     re.findall(
         r"\w+",
-        """the a an of to and in is are was were be been it that this for on with as at by from or not no you i
-        he she we they my your his her our their me him us them have has had do does did will would can could
-        what who how why when where which there please if but so all about mean means say""",
+        """the a an of to and in is are was were be been it that this for on with as at by from or not no
+        you i he she we they my your his her our their me him us them have has had do does did will would
+        can could what who how why when where which there please if but so all about mean means say""",
     )
 )
 # Frequent in other languages of the Latin alphabet, and rare in English.
 _NOT_ENGLISH = frozenset(
     re.findall(
         r"\w+",
-        """le la les un une des du de et est je tu il elle nous vous ils suis sont pas que qui ce cette dans avec
-        pour sur très mais tout bonjour merci oui où ça beaucoup el los las una y es está estás estoy son por
-        para como cómo qué muy pero hola gracias buenos buenas dónde tengo esta este del se su mi yo der das
-        und ist ich nicht ein eine sie wir zu mit auf für von den dem sind wie geht guten danke bitte auch
-        nach di che è sono non della gli questo ciao grazie buongiorno molto não você eu uma os em com obrigado
-        olá bom tudo het een ik niet zijn voor och att är jag det inte og er ikke jeg nie jest się na że jak
-        bir ve bu için merhaba yang dan ini itu saya tidak anda apa selamat terima kasih tôi là của không và
-        bạn xin chào ang ng mga ako ja ei""",
+        """le la les un une des du de et est je tu il elle nous vous ils suis sont pas que qui ce cette
+        dans avec pour sur très mais tout bonjour merci oui où ça beaucoup el los las una y es está estás
+        estoy son por para como cómo qué muy pero hola gracias buenos buenas dónde tengo esta este del se
+        su mi yo der das und ist ich nicht ein eine sie wir zu mit auf für von den dem sind wie geht guten
+        danke bitte auch nach di che è sono non della gli questo ciao grazie buongiorno molto não você eu
+        uma os em com obrigado olá bom tudo het een ik niet zijn voor och att är jag det inte og er ikke
+        jeg nie jest się na że jak bir ve bu için merhaba yang dan ini itu saya tidak anda apa selamat
+        terima kasih tôi là của không và bạn xin chào ang ng mga ako ja ei""",
     )
 )
-_CHINESE_GRAMMAR = re.compile("[我你他她它是了很在不也都就没有这那个們，]|的(?![中確])|[吗嗎呢吧啊]")
+_CHINESE_GRAMMAR = re.compile(
+    "[我你她它是很也就这个們，吗嗎呢吧啊只]|[的了在不有没他](?=.{3})|(?<=.{3})[了的]"
+)
 _HAN = re.compile(f"[{HAN}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
 _KATAKANA = re.compile(f"(?!ー)[{KATAKANA}]")
@@ -57,7 +59,7 @@ def _surprise(characters: list[str], standard: str) -> float:
 
 def _chance_of_japanese(text: str, han: list[str], kana: int) -> float:
     odds = min(_surprise(han, "simplified"), _surprise(han, "traditional")) - _surprise(han, "ja")
-    odds += 5 * kana - 0.8 * len(_CHINESE_GRAMMAR.findall(text)) - 0.15 * max(0, len(han) - 6)
+    odds += 5 * kana - 0.8 * len(_CHINESE_GRAMMAR.findall(text)) - min(1.5, 0.15 * max(0, len(han) - 6))
     return 1 / (1 + math.exp(-max(-30, min(30, odds + 0.1))))
 
 
@@ -66,7 +68,10 @@ def _is_english(words: list[str]) -> bool:
     # Names such as Los Angeles and José say nothing of the sentence around them.
     common = [word.lower() for at, word in enumerate(words) if not at or word.islower()]
     foreign = sum(word in _NOT_ENGLISH or (not word.isascii() and len(words) > 1) for word in common)
-    return foreign <= english or (foreign == 1 and len(words) > 2)
+    is_name = (
+        len(words) > 1 and words[0].lower() in ("la", "las", "los", "el", "le", "de") and words[1].istitle()
+    )
+    return foreign <= english or (foreign == 1 and (len(words) > 2 or is_name))
 
 
 def detect_language(text: str, format: str = "text") -> list[tuple[str, int]]:

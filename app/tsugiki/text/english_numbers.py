@@ -49,7 +49,7 @@ _HEAD = (
 _FIRST_GROUP = re.compile(rf"(?:{_HEAD})(?:[ -](?P<scale>{_SCALE}))?", re.I | re.A)
 _NEXT_GROUP = re.compile(rf"(?<!th),? (?:and )?{_GROUP}(?:[ -](?P<scale>{_SCALE}))?", re.I | re.A)
 _YEAR = re.compile(
-    rf"(eighteen|nineteen|twenty)[ -](?!twenty-four)({_TENS_AND_UNIT}|{_words(10, 19)}|oh[ -]{_DIGIT})"
+    rf"(eighteen|nineteen|twenty)[ -]({_TENS_AND_UNIT}|{_words(10, 19)}|oh[ -]{_DIGIT})"
     r"(?![-\w]| (?:hundred|thousand|\w+illion|dollar|cent|year))",
     re.I | re.A,
 )
@@ -63,7 +63,9 @@ _MONEY_SCALE = re.compile(rf"(?:{'|'.join(_MONEY_SCALES)})\b", re.I | re.A)
 _PARTS = re.compile(r"[a-z]+|[0-9][0-9,.]*")
 
 # Where a spelled number may start. A scale word alone, as in "a few hundred", is no exact number.
-SPELLED_START = rf"(?i:{_words(0, 90, _VALUES)}|(?:half an?|(?:a )?quarter of a|a) {_words(100, 10**12)})"
+SPELLED_START = (
+    rf"(?=[A-Za-z]++\b)(?i:{_words(0, 90, _VALUES)}|(?:half an?|(?:a )?quarter of a|a) {_words(100, 10**12)})"
+)
 
 
 def _value(phrase: str) -> Decimal:
@@ -95,6 +97,8 @@ def _read_groups(text: str, start: int) -> tuple[Decimal, int] | None:
             break
         group = following
         value += _value(group[0])
+    if group["scale"] and text.startswith(" and a half", group.end()):
+        return value + _VALUES[group["scale"].lower()] // 2, group.end() + len(" and a half")
     return value, group.end()
 
 

@@ -24,6 +24,7 @@ _PLACEHOLDER = "|".join(
     [
         r"[$#%]?(?:\{(?:[^{}]{1,200}+|\{(?:[^{}]{1,200}+|\{[^{}]{0,200}+\}){0,9}+\}){0,20}+\})",
         r"<%[^<>]{0,200}%>|<\?[^<>]{0,200}\?>|<!--[^<>]{0,500}-->",
+        r"<(?:https?://|[\w.+-]{1,64}+@)[^<>\s]{1,2000}+>",
         r"\[\[[^\[\]]{1,100}+\]\]",
         rf"%[A-Z_][A-Z0-9_]++%|%[a-z_]{{3,40}}+%|%#@{_NAME}@",
         # printf, Python, Objective-C and Qt; after a digit, % is a percentage
@@ -48,7 +49,7 @@ def address(language: str) -> str:
     body = rf"[{letter}/#%&=+~@$*|^\\-]"
     bracketed = rf"\([{letter}%,.-]{{0,100}}+\)|\[[{letter}:]{{0,60}}+\]|\{{[{letter}.{{]{{0,60}}+\}}++"
     title = r"(?<=/wiki/)[\p{Han}\p{Katakana}ー]++"
-    rest = rf"(?:{title}|{body}++|{bracketed}|[.,;:!?']{{1,3}}+(?={body}))"
+    rest = rf"(?:{title}|{body}++|{bracketed}|(?!'s\b)[.,;:!?']{{1,3}}+(?={body}))"
     # Inside a path, a name in any script is safe where a separator or an extension follows it.
     folder = rf"(?<=[/\\])[\p{{Han}}\p{{Katakana}}ー{_ALNUM}_]{{1,40}}+(?=[/\\]|\.[A-Za-z])"
     spaced_folder = rf"(?<=\\)[A-Z][a-z]{{1,20}}+(?: [A-Z(][{_ALNUM})]{{0,20}}+){{1,3}}(?=\\)"
@@ -63,12 +64,13 @@ def address(language: str) -> str:
 
 
 _UNIT = (
-    "(?i:st|nd|rd|th|s|[ap]m|[kcmn]?m|[km]?g|[mk]?l|[kmgt]i?b|[kmg]?hz|[km]?w|ms|min|sec|hrs?|h|mph|ft|in|oz|lbs?"
-    "|px|pt|yen|k|bn?|mn|tn)"
+    "(?i:st|nd|rd|th|s|[ap]m|[kcmn]?m|[km]?g|[mk]?l|[kmgt]i?b|[kmg]?hz|[km]?w"
+    "|ms|min|sec|hrs?|h|mph|ft|in|oz|lbs?|px|pt|yen|k|bn?|mn|tn)"
 )
 _ABBREVIATION = r"(?:[A-Za-z]\.){1,5}[A-Za-z](?![A-Za-z0-9(])|(?i:ph\.d|no\.[0-9])"
 _ARGUMENTS = r"\((?:[ -'*-~]|\([ -'*-~]{0,60}+\)){0,80}+\)"
-_TAIL = rf"(?:[{_ALNUM}_]++|(?:[./=@]|\\(?![nrt])|::|->)(?=[{_ALNUM}_])|-(?=[0-9])|\[[!-Z^-z]{{0,30}}+\]|{_ARGUMENTS})*+"
+_JOINT = rf"(?:[./=@]|\\(?![nrt])|::|->)(?=[{_ALNUM}_])|-(?=[0-9])"
+_TAIL = rf"(?:[{_ALNUM}_]++|{_JOINT}|\[[!-Z^-z]{{0,30}}+\]|{_ARGUMENTS})*+"
 CODE = "|".join(
     [
         rf"{_START}(?!{_ABBREVIATION})(?:"
@@ -86,6 +88,9 @@ CODE = "|".join(
         )
         + f"){_TAIL}",
         rf"{_START}(?:[A-Za-z]\+\+|[A-G]#|[A-Za-z]{{1,3}}[²³¹⁰-₎]++(?:[A-Za-z][²³¹⁰-₎]*+)*+){_END}",
+        rf"(?<![{_ALNUM}*])\*\*?[a-z]++(?![{_ALNUM}*])",  # *args
+        rf"(?<![{_ALNUM}&#])#[0-9][{_ALNUM}]*+",
+        r"\([0-9]{2,4}\) ?[0-9]{3,4}-[0-9]{4}",  # a telephone number
         # options, dot files, mentions and hash tags
         rf"(?<![{_ALNUM}_.,!?'\")\]-])(?:--?|\*?\.|[@#])[A-Za-z](?:-?[{_ALNUM}]++)*+{_TAIL}",
         r"\p{Latin}{65,}+(?<![A-Za-z]{65})",
@@ -105,8 +110,9 @@ EMOJI = (
 _WORD_SIGN = r"[\p{Sc}%&/°℃~～〜]"
 _SYMBOL = rf"[[\p{{S}}#*@\\_§¶†‡•‣※〃〽‰′″]--{_WORD_SIGN}--[゛゜]]"
 ORNAMENT = (
-    rf"(?:(?!{_PICTURE}){_SYMBOL}|-{{3,}}+|-++(?=>)|(?<=<)-++|!(?==)|:(?==)|[~～〜/&$]{{2,}}+|[(\[]{{3,}}+|[)\]]{{3,}}+"
-    r"|[{}]|[\p{No}\p{Nl}--〇])++"
+    rf"(?:(?!{_PICTURE}|{ENCLOSED})(?:{_SYMBOL}|-{{3,}}+|-++(?=>)"
+    rf"|(?<=<)-++|!(?==)|:(?==)|[~～〜/&$]{{2,}}+|[(\[]{{3,}}+|[)\]]{{3,}}+"
+    r"|[{}]|[\p{No}\p{Nl}--〇]))++"
 )
 
 

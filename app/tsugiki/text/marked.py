@@ -13,7 +13,7 @@ from tsugiki.text.width import fold_width
 
 _SHAPES = {Role.ORNAMENT: ORNAMENT, Role.EMOJI: EMOJI, Role.DIVIDER: DIVIDER}
 _BULLET = re.compile(
-    r"(?:(?:[-*+]|#{1,6}|>+|[0-9]{1,2}(?:\.[0-9]{1,2})*\.|[0-9a-z]{1}[0-9]?\)|\([0-9a-z][0-9]?\)|\[[ xX]\])\s+"
+    r"(?:(?:[-*+]|#{1,6}|>+|[0-9]{1,2}(?:\.[0-9]{1,2})*\.|[0-9a-z][0-9]?\)|\([0-9a-z][0-9]?\)|\[[ xX]\])\s+"
     r"|(?:[0-9]{1,2}[．）]|（[0-9]{1,2}）)(?![0-9])\s*){1,6}"
 )
 

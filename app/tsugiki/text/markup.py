@@ -21,11 +21,18 @@ def _names(names: str) -> frozenset[str]:
 _VOID = _names("area base br col embed hr img input link meta param source track wbr")
 _RAW_TEXT = _names("script style textarea xmp")
 _INLINE = _names(
-    "a abbr b bdi bdo big cite data del dfn em font i ins label mark nobr q rb ruby s small span strike strong "
-    "sub sup time u"
+    "a abbr b bdi bdo big cite data del dfn em font i ins label mark nobr q rb ruby s small span strike "
+    "strong sub sup time u"
+)
+_BLOCKS = _names(
+    "address article aside blockquote body br caption center dd details dialog div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe legend li link main menu meta nav "
+    "noscript ol optgroup option p pre script section select style summary table tbody td template textarea "
+    "tfoot th thead title tr ul xmp"
 )
 _INLINE_CODE = _names("code kbd samp var tt math svg img input")
 _UNSEEN = _names("rt rp wbr")
+_ALWAYS_INLINE = _INLINE | _INLINE_CODE | _UNSEEN | {"", "!"}
 _UNTRANSLATED = _INLINE_CODE | _RAW_TEXT | {"pre"}
 # The open elements that a start tag ends, where their end tags may be left out.
 _ENDS = {"li": _names("li p"), "option": _names("option"), "optgroup": _names("option optgroup")}
@@ -44,6 +51,7 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|\S*+))?""")
 _OVERLONG_REFERENCE = re.compile("&(?=#[0-9]{20})")
+_TWO_WORDS = re.compile(r"\d\d|[a-z][A-Z]")  # where only a tag stands between these
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _BASE = re.compile(r"(?<![A-Za-z0-9&#])(?:[0-9][0-9.,]{0,20}|[A-Z][A-Za-z]?|[a-z]|[ck]m)\Z")
 
@@ -76,12 +84,20 @@ def _forbids_translation(attributes: str) -> bool:
     return values.get("translate") == "no" or "notranslate" in values.get("class", "").split()
 
 
+def _settle_other_elements(page: str, parent: _Element) -> None:
+    """A button or a custom element is part of a sentence only where it stands among text."""
+    if not any(page[child.start : child.end].strip() for child in parent.children if not child.name):
+        for child in parent.children:
+            child.is_inline = child.is_inline and child.name in _ALWAYS_INLINE
+
+
 def _parse(page: str) -> _Element:
     stack = [_Element("", 0, 0, len(page), len(page))]
 
     def close(content_end: int, end: int) -> None:
         element = stack.pop()
         element.content_end, element.end = content_end, end
+        _settle_other_elements(page, element)
         # An element that was never closed would swallow whatever came to follow it.
         is_whole = end > content_end or element.name in _UNSEEN
         can_move = element.is_kept or all(child.is_inline or child.name == "br" for child in element.children)
@@ -104,8 +120,7 @@ def _parse(page: str) -> _Element:
             while stack[-1].name in _ENDS.get(name, ()):
                 close(start, start)
             is_kept = name in _UNTRANSLATED or _forbids_translation(tag["attributes"])
-            is_inline = name in _INLINE or name in _INLINE_CODE or name in _UNSEEN
-            element = _Element(name, start, at, at, at, is_kept, is_inline)
+            element = _Element(name, start, at, at, at, is_kept, name not in _BLOCKS)
             stack[-1].children.append(element)
             if name in _VOID or (tag[0].endswith("/>") and name not in _RAW_TEXT):
                 continue
@@ -119,6 +134,7 @@ def _parse(page: str) -> _Element:
         stack[-1].children.append(_Element("", at, at, len(page), len(page), is_inline=True))
     while len(stack) > 1:
         close(len(page), len(page))
+    _settle_other_elements(page, stack[0])
     return stack[0]
 
 
@@ -130,8 +146,8 @@ class _RunBuilder:
         self.fixed: list[Edit] = []
 
     def add_text(self, text: str) -> None:
-        if text and self.pieces and self.pieces[-1][-1].isdigit() and text[0].isdigit():
-            text = " " + text  # digits in two elements are two numbers
+        if self.pieces and _TWO_WORDS.match(self.pieces[-1][-1] + text[:1]):
+            text = " " + text
         self.pieces += [text] if text else []
         self.length += len(text)
 

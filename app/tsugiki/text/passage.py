@@ -185,7 +185,7 @@ class Passage:
 
     def _write_quotation(self, part: _Quotation, renderings: Sequence[Rendering], quoted: bool) -> list[Word]:
         mark = self._marked.shape[part.start]
-        opening, closing = target_marks(mark, self._target, quoted).translate(STRAIGHT_QUOTES)
+        opening, closing = list(target_marks(mark, self._target, quoted).translate(STRAIGHT_QUOTES))
         words = self._write_parts(part.parts, renderings, quoted or is_quote(mark))
         if closing == "」" and words and words[-1].text == "。":
             words.pop()  # Japanese leaves out the stop before a closing quote

@@ -96,7 +96,8 @@ def _pair_up(source: str, words: list[Word], target: str, quoted: bool) -> list[
     if is_sound and (not wanted or (wanted_kinds == found_kinds and _hold_the_same(wanted, found, words))):
         for opening, closing in found.items():
             inner = quoted or any(at < opening < end and is_quote(outline[at]) for at, end in found.items())
-            words[opening].text, words[closing].text = target_marks(outline[opening], target, inner)
+            marks = target_marks(outline[opening], target, inner)
+            words[opening].text, words[closing].text = marks[0], marks[1]
         return words
     words = [word for word in words if word.text not in _IS_PAIRED]
     stack = [Wrapper(-1, len(source) + 1, "", "")]
@@ -155,8 +156,8 @@ def restore(
     texts = _ending(source, [word.text for word in words], quoted)
     words = [*words, Word("")][: len(texts)]
     filled = [fillings[word.origins[0][0]] if word.verbatim else None for word in words]
-    copied = set(_LATIN_WORD.findall(source)) if target == "en" else set()
-    verbatim = {at for at, text in enumerate(texts) if filled[at] or text in copied}
+    verbatim = {at for at, filling in enumerate(filled) if filling}
+    capital = capital and texts[0] not in _LATIN_WORD.findall(source)  # a copied word keeps its case
     for at, filling in enumerate(filled):
         if filling:
             texts[at] = "".join(word.text for word in filling.words)

@@ -6,7 +6,7 @@ import unicodedata
 from anyascii import anyascii
 
 from tsugiki.text.readings import morphemes
-from tsugiki.text.scripts import CJK
+from tsugiki.text.scripts import CJK, TO_KATAKANA
 
 _ROWS = {
     "アイウエオ": "a i u e o",
@@ -22,7 +22,6 @@ _SOUNDS = {
     kana: sound for row, sounds in _ROWS.items() for kana, sound in zip(row, sounds.split(), strict=True)
 }
 _GLIDES = {"ウ": "w", "イ": "y", "ク": "kw", "グ": "gw"}
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SYLLABLE = re.compile("(ッ*+)([^ッ]?)((?<![ンー])[ァィゥェォャュョ])?")
 _KANA = re.compile("[ぁ-ゖァ-ヶー]+")
 _JAPANESE = re.compile(f"[{CJK}]{{1,200}}")
@@ -31,7 +30,7 @@ _JAPANESE = re.compile(f"[{CJK}]{{1,200}}")
 def hepburn(kana: str, long_mark: str = "") -> str:
     """Spell kana in ASCII. By default long vowels are not marked, as in Tokyo and ramen."""
     sounds = [""]
-    for doubled, base, small in _SYLLABLE.findall(kana.translate(_TO_KATAKANA)):
+    for doubled, base, small in _SYLLABLE.findall(kana.translate(TO_KATAKANA)):
         sound = _SOUNDS.get(base, "")
         if small and not sound.endswith(_SOUNDS[small]):
             stem, glide = _GLIDES.get(base, sound[:-1]), _SOUNDS[small]

@@ -33,11 +33,13 @@ _ABBREVIATION = re.compile(
     r"|(?<![\w'])[A-HJ-Z]|\b(?:Gen|Rep|Mon|v))\Z"
 )
 _STARTER = re.compile(
-    r" \"?(?:I|He|She|It|We|You|They|The|This|That|These|Those|There|Then|But|And|So|An?|My|His|Her|Our|Your"
-    r"|Their|What|When|Where|Who|Why|How|If|In|Please|Do|Don't|Did|Is|Are|Can|Let|However|After|See)\b(?!\.)"
+    r" \"?(?:I|He|She|It|We|You|They|The|This|That|These|Those|There|Then|But|And|So|An?|My|His"
+    r"|Her|Our|Your|Their|What|When|Where|Who|Why|How|If|In"
+    r"|Please|Do|Don't|Did|Is|Are|Can|Let|However|After|See)\b(?!\.)"
 )
 _REPORTED = re.compile(
-    r" (?:[\w.]{1,20} ){1,3}(?:said|says|asked|asks|cried|shouted|yelled|replied|answered|exclaimed|whispered)\b"
+    r" (?:[\w.]{1,20} ){1,3}"
+    r"(?:said|says|asked|asks|cried|shouted|yelled|replied|answered|exclaimed|whispered)\b"
 )
 _QUOTATIVE = re.compile("って|と(?:[、言思聞尋叫訊]|い[うっいわ]|は|か)|なんて[言思]")
 _GOES_ON = {"ja": re.compile(f" ?[{HIRAGANA}、。！？]"), "zh": re.compile(" ?[的，、。！？]")}

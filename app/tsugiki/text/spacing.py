@@ -7,10 +7,11 @@ from tsugiki.text.scripts import CJK
 
 _CLITICS = frozenset(["n't", "'s", "'m", "'re", "'ve", "'ll", "'d"])
 _FUSED = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")}
-_CLINGS_LEFT = frozenset([*".,!?;:%)]}”’/-–—°℃…", "...", "--"]) | _CLITICS
-_CLINGS_RIGHT = frozenset([*"([{“‘$£€¥#/-–—", "--"])
+_CLINGS_LEFT = frozenset([*".,!?;:%)]}”’/-—°℃…", "...", "--"]) | _CLITICS
+_CLINGS_RIGHT = frozenset([*"([{“‘$£€¥#/-—", "--"])
+_PAIRED = frozenset('()[]"')
 _STOPS = frozenset(".!?")
-_NOTABLE = _CLINGS_LEFT | _CLINGS_RIGHT | {"i", '"', "'", "th", "s"} | {second for _, second in _FUSED}
+_NOTABLE = _CLINGS_LEFT | _CLINGS_RIGHT | {"i", '"', "'", "th", "s", "–"} | {second for _, second in _FUSED}
 _RUN_OF_MARKS = re.compile(r"[.!?]+")
 ENGLISH_MARKS = str.maketrans(
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -19,6 +20,7 @@ ENGLISH_MARKS = str.maketrans(
 STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _JAPANESE_MARKS = dict(zip(".．,，!?()[]:;“”", "。。、、！？（）［］：；「」", strict=True))
 _LATIN_END = re.compile(rf"[^\W{CJK}]")
+_LATIN_LETTER = re.compile("[A-Za-z]")
 _NOT_JAPANESE = re.compile(f"[^{CJK}、。「」！？]")
 _HAN_NUMERALS = "〇一二三四五六七八九十"
 
@@ -36,14 +38,17 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
     for at, word in enumerate(words):
         gap = "" if clings else " "
         clings = False
-        if at in verbatim and len(word) > 1:
+        if at in verbatim and word not in _PAIRED:
             capital = False
+            gap = "" if word in "®™©" else gap
         else:
-            if not word.isascii() and at not in verbatim:
+            if not word.isascii():
                 word = word.translate(ENGLISH_MARKS)
             if word in _NOTABLE:
                 if word == "i":
-                    word = word if at in verbatim else "I"
+                    word = "I"
+                elif word == "–":
+                    word = "-"
                 elif word in ("th", "s"):
                     if previous[-1:].isdigit():
                         gap, word = "", _ordinal_ending(previous) if word == "th" else word
@@ -69,7 +74,7 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
             elif capital and word[0].isalnum():
                 # In `"Why?" he asked`, the sentence goes on after the quotation.
                 goes_on = at > 1 and previous == '"' and gap and words[at - 2] in "!?"
-                if word.islower() and not goes_on and at not in verbatim:
+                if word.islower() and not goes_on:
                     word = word[0].upper() + word[1:]
                 capital = False
         gaps.append(gap)
@@ -85,13 +90,15 @@ def _space_japanese(words: list[str], verbatim: Container[int]) -> tuple[list[st
         if at not in verbatim:
             if word == '"':
                 word, quoting = "」" if quoting else "「", not quoting
-            elif word == "." and at + 1 < len(words) and len(previous) == 1 and previous.isupper():
-                pass  # an initial
-            else:
+            elif word != "." or at + 1 == len(words) or not _LATIN_LETTER.match(previous[-1:]):  # not Dr.
                 word = _JAPANESE_MARKS.get(word, word)
         left = previous[-1:]
-        latin_left = _LATIN_END.match(left) or (at - 1 in verbatim and "!" <= left <= "~")
-        latin_right = _LATIN_END.match(word) or (at in verbatim and "!" <= word[0] <= "~")
+        latin_left = _LATIN_END.match(left) or (
+            at - 1 in verbatim and "!" <= left <= "~" and left not in "(["
+        )
+        latin_right = _LATIN_END.match(word) or (
+            at in verbatim and "!" <= word[0] <= "~" and word not in '")]'
+        )
         # 3万 and 500, or 二 and 30, side by side would read as one number.
         fuses = (
             at - 1 in verbatim and left in "万億兆" and (word[0].isdigit() or word[0] in _HAN_NUMERALS)

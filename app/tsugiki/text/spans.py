@@ -37,7 +37,7 @@ _LONGEST_PLAIN_WORD = re.compile("(?<![a-z])[a-z]{65}")
 
 _SIGNS = str.maketrans("＠＃＄％＆＊＋＝＿／￥￡’‐‑", "@#$%&*+=_/¥£'--")
 _BINDING = re.compile("(?<=[!-~])[．：－](?=[!-~])|－(?=[0-9])")
-_THOUSANDS = re.compile("(?<=[0-9])，(?=[0-9]{3}(?![0-9]))")
+_THOUSANDS = re.compile("(?<=[0-9])(?:，|、(?=0))(?=[0-9]{3}(?![0-9]))")
 _WIDE_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _HALF_WIDTH_MARKS = str.maketrans("｡､｢｣･", "。、「」・")
 _WIDE_MARKS = _HALF_WIDTH_MARKS | str.maketrans("!?():;[]~〜", "！？（）：；［］～～")
@@ -167,7 +167,8 @@ def apply_edits(raw: str, language: str, target: str, fixed: Sequence[Edit] = ()
         edits.append(edit)
         at = edit.end
     edits += _merge_touching(list(_scan(raw[at:], text[at:], at, language, target)), text)
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for edit in edits:
         parts += (text[at : edit.start], edit.text)
         at = edit.end
@@ -177,7 +178,8 @@ def apply_edits(raw: str, language: str, target: str, fixed: Sequence[Edit] = ()
 def usual_marks(text: str, language: str) -> str:
     """Give each punctuation mark the form that the language's models know, one character for one."""
     if language == "en":
-        return text if text.isascii() else text.translate(_MARKS["en"])
+        # Tokens cannot tell a dash from a hyphen by the spaces around it.
+        return (text if text.isascii() else text.translate(_MARKS["en"])).replace(" - ", " – ")
     return _ASCII_STOP.sub("。", text.translate(_MARKS[language]))
 
 

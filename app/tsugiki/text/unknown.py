@@ -69,6 +69,8 @@ class Respeller:
             known = source and self._loanwords.known(source[1])
             if english := known or self._loanwords.spelled_by(word) or (source and source[1]):
                 return english.split()
+        if word.endswith("っ") and _JAPANESE.search(lemma):  # a stem such as 買っ cannot be said alone
+            word, reading = lemma.partition("-")[0], ""
         sounds = romanize(reading if _KATAKANA.fullmatch(reading) else word)
         is_name = entry.kind == "固有名詞" or (not is_listed and not re.search("[ぁ-ゖ]", word))
         return (sounds[:1].upper() + sounds[1:] if is_name else sounds).split()

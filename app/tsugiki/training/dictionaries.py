@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tsugiki.errors import InputError
 from tsugiki.text.romaji import hepburn
-from tsugiki.text.scripts import CJK, KATAKANA
+from tsugiki.text.scripts import CJK, KATAKANA, TO_KATAKANA
 from tsugiki.text.width import fold_width
 
 MAX_GLOSS_WORDS = 4
@@ -18,7 +18,6 @@ _NOTE = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
 _GLOSS = re.compile(r"[A-Za-z][A-Za-z' -]*")
 _JAPANESE = re.compile(f"[{CJK}]")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _NAME_TAGS = {"s", "p", "u", "g", "f", "m", "h", "pr", "c", "o", "st", "wk", "ch"}
 _UNUSUAL_TAGS = {"arch", "obs", "obsc", "rare", "iK", "ik", "oK", "ok", "io", "sl", "vulg", "derog", "X"}
 
@@ -58,15 +57,19 @@ def _read_entry(word: str, reading: str, fields: list[str]) -> _Entry:
 
 
 def _entries(path: Path) -> Iterator[_Entry]:
+    is_empty = True
     try:
         with path.open(encoding="euc_jp") as lines:
             for number, line in enumerate(lines, 1):
                 if found := _LINE.match(line.lstrip("\u3000")):
+                    is_empty = False
                     yield _read_entry(found[1], found[2] or "", found[3].split("/"))
                 elif line.strip() and number > 1:  # the first line may be a heading
                     raise InputError(f"{path}, line {number}, is not an EDICT entry: WORD [READING] /GLOSS/")
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"Cannot read {path} as an EDICT dictionary in EUC-JP: {error}") from error
+    if is_empty:
+        raise InputError(f"{path} holds no entries of an EDICT dictionary.")
 
 
 def _into_english(entry: _Entry) -> Iterator[tuple[str, str, int]]:
@@ -80,7 +83,7 @@ def _into_english(entry: _Entry) -> Iterator[tuple[str, str, int]]:
     if entry.reading and "uk" in entry.tags:  # usually written in kana, and animals and plants in katakana
         yield entry.reading, gloss, entry.rarity + 1
         if "n" in entry.tags:
-            yield entry.reading.translate(_TO_KATAKANA), gloss, entry.rarity + 5
+            yield entry.reading.translate(TO_KATAKANA), gloss, entry.rarity + 5
 
 
 def _into_japanese(entry: _Entry) -> Iterator[tuple[str, str, int]]:
