@@ -28,10 +28,15 @@ def _sources(module: Path) -> frozenset[str]:
     return frozenset(digests)
 
 
+def code_key(function: Callable[..., Any], *also: object) -> str:
+    """Return a name for what a function makes, which changes with any source file that it depends on."""
+    sources = sorted(_sources(Path(function.__code__.co_filename)))
+    return hashlib.sha256(repr((sources, also)).encode()).hexdigest()[:20]
+
+
 def _compile(function: Function, **options: bool) -> Function:
     # Numba's own cache misses changes in other files, and whether bounds are checked.
-    sources = sorted(_sources(Path(function.__code__.co_filename)))
-    key = hashlib.sha256(repr((sources, numba.config.BOUNDSCHECK)).encode()).hexdigest()[:16]  # type: ignore[attr-defined]
+    key = code_key(function, numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
     previous = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     numba.config.CACHE_DIR = str(cache_folder() / "kernels" / key)  # type: ignore[attr-defined]
     try:

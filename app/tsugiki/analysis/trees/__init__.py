@@ -1,0 +1,1 @@
+"""Phrase-structure trees from dependencies, by head rules."""

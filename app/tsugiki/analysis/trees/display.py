@@ -1,0 +1,35 @@
+"""Trees for people to read."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from tsugiki.arrays import NONE, Records
+
+
+class Constituent(TypedDict, total=False):
+    """A phrase has children. A leaf has the index of its token."""
+
+    label: str
+    children: list["Constituent"]
+    token: int
+
+
+def nest(nodes: Records, labels: Sequence[str]) -> Constituent:
+    """Turn NODE records into nested constituents, opening the chains that store wide nodes."""
+    built: list[list[Constituent]] = []
+    for left, right, label, token in nodes[["left", "right", "label", "head"]].tolist():
+        if left == NONE:
+            built.append([{"label": labels[label], "token": token}])
+        else:
+            children = built[left] + built[right]
+            built.append(children if label == NONE else [{"label": labels[label], "children": children}])
+    return built[-1][0]
+
+
+def bracket(tree: Constituent, words: Sequence[str]) -> str:
+    """Write a tree in the manner of the Penn Treebank."""
+    if "token" in tree:
+        inside = words[tree["token"]].replace("(", "-LRB-").replace(")", "-RRB-")
+    else:
+        inside = " ".join(bracket(child, words) for child in tree["children"])
+    return f"({tree['label']} {inside})"

@@ -1,0 +1,124 @@
+"""A model folder, ready to decode with. Parts load when they are first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsugiki.analysis.trees.building import SHAPES
+from tsugiki.analysis.trees.head_rules import grammar_of
+from tsugiki.analysis.trees.tokens import label_symbols
+from tsugiki.arrays import Doubles
+from tsugiki.compiled import code_key
+from tsugiki.lm.query import LanguageModels, StoredLanguageModel, load_language_models
+from tsugiki.model.manifest import MANIFEST, System, damaged, open_model, part_path
+from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
+from tsugiki.model.unpacking import unpacked
+from tsugiki.pbmt.backend import PhraseBackend
+from tsugiki.preorder.learned import WEIGHT_COUNT
+from tsugiki.preorder.preorderer import new_preorderer, rules_for
+from tsugiki.search.features import feature_names
+from tsugiki.search.hypergraph import Limits
+from tsugiki.search.matching import SOURCE_FACTORS
+from tsugiki.search.tables import StoredTable, Tables, load_tables
+from tsugiki.t2s.backend import TreeBackend
+from tsugiki.vocabulary import Vocabulary
+
+
+class Decoder(NamedTuple):
+    backend: PhraseBackend | TreeBackend
+    features: list[str]
+    weights: Doubles
+    limits: Limits
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = open_model(folder)
+        self._decoders: dict[str, Decoder] = {}
+
+    def _read(self, part: str, names: Sequence[str]) -> list[Any]:
+        return read_part(part_path(self.folder, part), names)
+
+    @cached_property
+    def source_vocabulary(self) -> Vocabulary:
+        return Vocabulary(unpack_words(*self._read(SOURCE_WORDS, ["words"])))
+
+    @cached_property
+    def target_words(self) -> list[str]:
+        """Commonest first. A spelling recurs where other factors tell its uses apart."""
+        return unpack_words(*self._read(TARGET_WORDS, ["words"]))
+
+    @cached_property
+    def target_ids(self) -> dict[str, int]:
+        return {word: number for number, word in reversed(list(enumerate(self.target_words)))}
+
+    @cached_property
+    def dictionary(self) -> dict[str, str]:
+        if DICTIONARY not in self.manifest.checksums:
+            return {}
+        return dict(zip(*map(unpack_words, self._read(DICTIONARY, ["headwords", "glosses"])), strict=True))
+
+    def _unpack(self, parts: Sequence[str], also: object, kind: Any, load: Callable[[], Any]) -> Any:
+        try:
+            parts = [*parts, *self.manifest.language_models.values()]
+            return unpacked(
+                code_key(load, [self.manifest.checksums[part] for part in parts], also), kind, load
+            )
+        except (ValueError, IndexError, KeyError, TypeError) as error:
+            raise damaged(part_path(self.folder, parts[0]), str(error)) from error
+
+    @cached_property
+    def language_models(self) -> LanguageModels:
+        def load() -> LanguageModels:
+            parts = self.manifest.language_models.values()
+            stored = [StoredLanguageModel(*self._read(part, StoredLanguageModel._fields)) for part in parts]
+            return load_language_models(stored)
+
+        models: LanguageModels = self._unpack([], None, LanguageModels, load)
+        if models.tokens.shape[1] != len(self.target_words):
+            raise damaged(part_path(self.folder, TARGET_WORDS), "it does not fit the language models")
+        return models
+
+    def _tables(self, system: System) -> Tables:
+        uses = [(SOURCE_FACTORS.index(table.factor), table.backoff) for table in system.tables]
+
+        def load() -> Tables:
+            stored = [StoredTable(*self._read(table.part, StoredTable._fields)) for table in system.tables]
+            return load_tables(stored, uses, self.language_models)
+
+        tables: Tables = self._unpack([table.part for table in system.tables], uses, Tables, load)
+        return tables
+
+    def _backend(self, system: System) -> PhraseBackend | TreeBackend:
+        language, word_id = self.manifest.source, self.source_vocabulary.find
+        if system.backend == "t2s":
+            grammar = grammar_of(language)
+            labels, shape = label_symbols(grammar, word_id), SHAPES.index(system.shape)
+            return TreeBackend(self._tables(system), self.language_models, grammar.attachments, labels, shape)
+        weights = None
+        if system.preorder_part:
+            (weights,) = self._read(system.preorder_part, ["weights"])
+            if weights.shape != (WEIGHT_COUNT,):
+                raise damaged(part_path(self.folder, system.preorder_part), "it has the wrong size")
+        preorderer = new_preorderer(
+            language, rules_for(language, system.preorder or "none"), word_id, weights
+        )
+        return PhraseBackend(self._tables(system), self.language_models, preorderer)
+
+    def decoder(self, name: str) -> Decoder:
+        if name not in self._decoders:
+            system = self.manifest.systems[name]
+            features = feature_names(
+                list(self.manifest.language_models), [table.name for table in system.tables]
+            )
+            if strangers := system.weights.keys() - set(features):
+                raise damaged(self.folder / MANIFEST, f"it weighs the unknown feature {min(strangers)}")
+            weights = np.array([system.weights.get(feature, 0.0) for feature in features])
+            self._decoders[name] = Decoder(
+                self._backend(system), features, weights, Limits(**dict(system.limits))
+            )
+        return self._decoders[name]

@@ -1,0 +1,146 @@
+"""manifest.json: what a model folder holds. Reading it needs no compiled code."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+
+from tsugiki.errors import InputError, ModelError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+Backend = Literal["t2s", "pbmt"]
+Preorder = Literal["head-final", "learned", "none"]
+Shape = Literal["head", "left", "right", "none", "dependency"]
+SourceFactor = Literal["surface", "lemma"]
+Part = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]  # a file of arrays, without its extension
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class TableEntry(_Section):
+    name: str
+    part: Part
+    factor: SourceFactor = "surface"
+    backoff: bool = False
+
+
+class SearchLimits(_Section):
+    beam: int = Field(ge=1, le=10_000)
+    pops: int = Field(0, ge=0, le=100_000)
+    margin: float = Field(gt=0)
+    context_gain: float = Field(0, ge=0)
+    distortion: int = Field(0, ge=0, le=50)  # with a phrase's length, it must fit a 64-bit coverage mask
+
+
+class System(_Section):
+    """One way to translate: a backend with its tables and weights."""
+
+    backend: Backend
+    preorder: Preorder | None = None
+    preorder_part: Part | None = None
+    shape: Shape = "head"
+    tables: list[TableEntry] = Field(min_length=1)
+    limits: SearchLimits
+    weights: dict[str, FiniteFloat]
+    dev_scores: dict[str, float] = {}
+
+
+class Manifest(_Section):
+    format: int = FORMAT
+    source: Literal["en", "ja", "zh"]
+    target: Literal["en", "ja"]
+    language_models: dict[str, Part] = Field(min_length=1)
+    systems: dict[str, System] = Field(min_length=1)  # the default first
+    settings: dict[str, Any] = {}  # how it was trained, for the record
+    statistics: dict[str, Any] = {}
+    credits: list[str] = []
+    checksums: dict[Part, str] = {}
+    checksum: str = ""  # of all the above, and so of the whole model
+
+    def choose(self, backend: str = "auto", preorder: str | None = None) -> str:
+        """Return the name of the system that a request's options select."""
+        backends = [
+            name for name in get_args(Backend) if any(s.backend == name for s in self.systems.values())
+        ]
+        if backend not in ("auto", *backends):
+            raise InputError(
+                f"There is no backend '{backend}' in this model. Choose auto, {', '.join(backends)}."
+            )
+        if preorder is not None and backend == "t2s":
+            raise InputError("'preorder' is for the pbmt backend: t2s does its own reordering.")
+        for name, system in self.systems.items():
+            if backend in ("auto", system.backend) and preorder in (None, system.preorder):
+                return name
+        choices = ", ".join(system.preorder for system in self.systems.values() if system.preorder)
+        raise InputError(
+            f"This model has no preorder '{preorder}'. It was trained with: {choices or 'no pbmt'}."
+        )
+
+
+def _seal(content: dict[str, Any]) -> str:
+    sealed = {key: value for key, value in content.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(sealed).encode()).hexdigest()
+
+
+def write_manifest(manifest: Manifest, folder: Path) -> None:
+    content = manifest.model_dump(mode="json")
+    content["checksum"] = manifest.checksum = _seal(content)
+    (folder / MANIFEST).write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def damaged(path: Path, problem: str) -> ModelError:
+    return ModelError(f"{path} is damaged: {problem}. Copy the model again, or retrain it.")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        content = json.loads(path.read_bytes())
+    except OSError as error:
+        raise ModelError(
+            f"{folder} is not a model folder: cannot read {MANIFEST} ({error.strerror})."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise damaged(path, "it is not JSON") from error
+    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+        raise damaged(path, "it has no format version")
+    if content["format"] > FORMAT:
+        raise ModelError(
+            f"{path} has format {content['format']}, but this Tsugiki reads up to {FORMAT}. Upgrade it."
+        )
+    if content.get("checksum") != _seal(content):
+        raise damaged(path, "it does not match its checksum")
+    try:
+        return Manifest.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise damaged(path, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
+
+
+def part_path(folder: Path, part: str) -> Path:
+    return folder / f"{part}.npz"
+
+
+def file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def open_model(folder: Path) -> Manifest:
+    """Read a model's manifest, and check every file against it."""
+    manifest = read_manifest(folder)
+    for part, checksum in manifest.checksums.items():
+        path = part_path(folder, part)
+        try:
+            found = file_checksum(path)
+        except OSError as error:
+            raise damaged(path, f"it cannot be read ({error.strerror})") from error
+        if found != checksum:
+            raise damaged(path, "it does not match its checksum")
+    return manifest

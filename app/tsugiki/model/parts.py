@@ -1,0 +1,45 @@
+"""The files of a model: .npz archives of plain arrays, the same bytes for the same content."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tsugiki.arrays import Bytes
+from tsugiki.model.manifest import damaged
+
+Arrays = dict[str, NDArray[Any]]
+
+SOURCE_WORDS, TARGET_WORDS, DICTIONARY = "source-words", "target-words", "dictionary"
+
+
+def pack_words(words: Sequence[str]) -> Bytes:
+    return np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8)
+
+
+def unpack_words(packed: Bytes) -> list[str]:
+    return packed.tobytes().decode().split("\n")[:-1]
+
+
+def write_part(path: Path, arrays: Mapping[str, NDArray[Any]], compression: int) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, array in arrays.items():
+            if array.dtype.kind in "iu" and array.min(initial=0) >= 0:
+                array = array.astype(np.min_scalar_type(array.max(initial=0)))
+            member = zipfile.ZipInfo(f"{name}.npy")
+            member.compress_type = compression
+            with archive.open(member, "w", force_zip64=True) as file:
+                np.lib.format.write_array(file, np.ascontiguousarray(array), allow_pickle=False)
+
+
+def read_part(path: Path, names: Sequence[str]) -> list[NDArray[Any]]:
+    try:
+        with np.load(path, allow_pickle=False) as archive:
+            return [archive[name] for name in names]
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        raise damaged(path, f"its arrays cannot be read ({error})") from error

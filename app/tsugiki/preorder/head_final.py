@@ -1,0 +1,43 @@
+"""Head finalization (Isozaki et al. 2010; Han et al. 2012): each language's rules, as a table of roles."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.analysis.trees.grammar import Grammar
+from tsugiki.arrays import Ints
+
+BEFORE, AFTER, IN_PLACE = range(3)
+
+
+class HeadFinalRules(NamedTuple):
+    """Every phrase's head goes last, but for these roles."""
+
+    in_place: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()  # dependents that follow their head in Japanese
+    dropped: tuple[str, ...] = ()  # words that Japanese lacks
+    particles: Mapping[str, str] = {}  # what stands for the particle that Japanese puts after such a phrase
+
+
+HEAD_FINAL_RULES = {
+    "en": HeadFinalRules(
+        in_place=(
+            *("conj", "conj:verb", "conj:clause", "cc", "parataxis", "list", "appos"),
+            *("punct", "hyphen", "fixed", "flat", "goeswith", "particle", "nummod"),
+        ),
+        dropped=("article",),
+        particles={"nsubj:main": "_va0", "nsubj": "_va1", "csubj": "_va1", "obj": "_va2"},
+    ),
+}
+
+
+def placements(grammar: Grammar, rules: HeadFinalRules) -> Ints:
+    """Return, for each role, where its phrase goes relative to the phrase that it joins."""
+    return np.array(
+        [
+            IN_PLACE if name in rules.in_place else AFTER if role.is_head or name in rules.after else BEFORE
+            for name, role in grammar.roles.items()
+        ],
+        np.int32,
+    )

@@ -1,0 +1,25 @@
+"""What is asked of a model for each sentence, and what comes back. Both cross process boundaries."""
+
+from typing import Any, NamedTuple
+
+from tsugiki.text.rendering import Rendering
+
+
+class Options(NamedTuple):
+    """With the model and the analyzer, these decide a sentence's result."""
+
+    system: str  # from Manifest.choose
+    alternatives: int = 0
+    explain: bool = False
+
+
+class SentenceResult(NamedTuple):
+    renderings: list[Rendering]  # the best, then any alternatives
+    source_words: int
+    unknown_words: int
+    explanation: dict[str, Any] | None  # ready for JSON
+
+
+class BatchResult(NamedTuple):
+    sentences: list[SentenceResult]
+    seconds: dict[str, float]  # by stage: analysis and decoding

@@ -1,0 +1,55 @@
+"""The layout of feature vectors: fixed features, then one for each LM, then a block for each table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tsugiki.arrays import Doubles
+from tsugiki.compiled import kernel
+
+WORDS, RULES, COPIED, GLUE_STRAIGHT, GLUE_INVERTED, PARSE, DISTORTION, ORIENTATION = range(8)
+MONOTONE, SWAP, DISCONTINUOUS = range(3)
+ORIENTATIONS = 3
+FIRST_LM = ORIENTATION + 2 * ORIENTATIONS
+
+SHARED_FEATURES = ("words", "rules", "unknown")
+TREE_FEATURES = ("glue_straight", "glue_inverted", "parse")
+PHRASE_FEATURES = (
+    "distortion",
+    *(f"{side}_{kind}" for side in ("previous", "next") for kind in ("monotone", "swap", "discontinuous")),
+)
+# Each is stored with a rule as a cost, so none is above zero.
+RULE_FEATURES = (
+    "direct",  # log p(target | source)
+    "inverse",
+    "lexical_direct",
+    "lexical_inverse",
+    "rarity",  # -1 / the times that the rule was seen
+    "dropped",  # unaligned content words of the source
+    "invented",  # those of the target
+    "polarity",  # a negation on one side only
+)
+RULE_FEATURE_COUNT = len(RULE_FEATURES)
+
+
+class Scorer(NamedTuple):
+    """Search needs only scores, so its `tally` is empty. A finished derivation collects its features there."""
+
+    weights: Doubles
+    tally: Doubles
+
+
+def feature_names(language_models: Sequence[str], tables: Sequence[str]) -> list[str]:
+    return [
+        *SHARED_FEATURES,
+        *TREE_FEATURES,
+        *PHRASE_FEATURES,
+        *(f"lm_{name}" for name in language_models),
+        *(f"{table}_{feature}" for table in tables for feature in RULE_FEATURES),
+    ]
+
+
+@kernel
+def charge(scorer: Scorer, feature: int, value: float) -> float:
+    if len(scorer.tally):
+        scorer.tally[feature] += value
+    return scorer.weights[feature] * value

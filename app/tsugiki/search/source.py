@@ -1,0 +1,47 @@
+"""A batch of sentences as the backends take it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.arrays import NONE, Ints, Longs, Ragged, Records, row_numbers
+from tsugiki.search.matching import PIECE, SOURCE_FACTORS
+
+
+class Source(NamedTuple):
+    tokens: Ragged  # of TOKEN records; no row is empty
+    copies: Ints  # for each token, the target word that stands in where no rule fits, or NONE to drop it
+
+
+def original_order(tokens: Ragged) -> Ragged:
+    positions = np.arange(len(tokens.values)) - tokens.offsets[row_numbers(tokens)]
+    return Ragged(positions.astype(np.int32), tokens.offsets)
+
+
+def slot_symbols(tokens: Ragged, slots: Ragged, particles: Ints | None) -> tuple[Ints, Longs]:
+    """Return each slot's symbols, one for each source factor, and its index in the batch's tokens.
+
+    A pseudo-particle, which `particles` names by role, has the index NONE.
+    """
+    sentences = row_numbers(slots)
+    sizes = np.diff(tokens.offsets)[sentences]
+    indices = tokens.offsets[sentences] + slots.values % sizes
+    records = tokens.values[indices]
+    symbols = np.empty((len(indices), len(SOURCE_FACTORS)), np.int32)
+    symbols[:, 0], symbols[:, 1] = records["word"], records["lemma"]
+    if particles is not None:
+        inserted = slots.values >= sizes
+        symbols[inserted] = particles[records["role"][inserted], np.newaxis]
+        indices[inserted] = NONE
+    return symbols, indices
+
+
+def word_pieces(source: Source, slots: Ragged, particles: Ints | None = None) -> Ragged:
+    """Return a row of PIECE records for each arranged sentence."""
+    pieces: Records = np.empty(len(slots.values), PIECE)
+    pieces["symbols"], indices = slot_symbols(source.tokens, slots, particles)
+    pieces["start"] = original_order(slots).values
+    pieces["end"] = pieces["start"] + 1
+    pieces["node"], pieces["token"] = NONE, slots.values
+    pieces["copy"] = np.where(indices == NONE, NONE, source.copies[indices])
+    return Ragged(pieces, slots.offsets)
