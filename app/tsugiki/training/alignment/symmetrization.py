@@ -1,0 +1,102 @@
+"""One alignment from two directions, by grow-diag-final-and (Koehn et al. 2005)."""
+
+import numpy as np
+
+from tsugiki.arrays import NONE, Flags, Floats, Ints, Records
+from tsugiki.compiled import routine
+
+LINK = np.dtype([("source", np.int16), ("target", np.int16)])
+
+
+@routine
+def grow_diag_final_and(forward: Flags, backward: Flags) -> Flags:
+    """Both are [source, target] grids."""
+    height, width = forward.shape
+    links, rows, columns = (
+        np.zeros((height, width), np.bool_),
+        np.zeros(height, np.bool_),
+        np.zeros(width, np.bool_),
+    )
+    for i in range(height):
+        for j in range(width):
+            if forward[i, j] and backward[i, j]:
+                links[i, j] = rows[i] = columns[j] = True
+    growing = True
+    while growing:
+        growing = False
+        for i in range(height):
+            for j in range(width):
+                if not links[i, j]:
+                    continue
+                for down, right in ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)):
+                    row, column = i + down, j + right
+                    if not (0 <= row < height and 0 <= column < width) or (rows[row] and columns[column]):
+                        continue
+                    if forward[row, column] or backward[row, column]:
+                        links[row, column] = rows[row] = columns[column] = growing = True
+    for direction in (forward, backward):
+        for i in range(height):
+            for j in range(width):
+                if direction[i, j] and not rows[i] and not columns[j]:
+                    links[i, j] = rows[i] = columns[j] = True
+    return links
+
+
+@routine
+def _tie_anchors(links: Flags, belief: Floats, source_anchors: Ints, target_anchors: Ints) -> None:
+    """Leave each strict anchor one link, to its like, or none if it has no like."""
+    height, width = links.shape
+    tied_rows, tied_columns = np.full(height, NONE), np.full(width, NONE)
+    while True:
+        row, column = NONE, NONE
+        for i in range(height):
+            for j in range(width if source_anchors[i] and tied_rows[i] == NONE else 0):
+                alike = (
+                    abs(source_anchors[i]) == abs(target_anchors[j])
+                    and max(source_anchors[i], target_anchors[j]) > 0
+                )
+                if alike and tied_columns[j] == NONE and (row == NONE or belief[i, j] > belief[row, column]):
+                    row, column = i, j
+        if row == NONE:
+            break
+        tied_rows[row], tied_columns[column] = column, row
+    for i in range(height):
+        for j in range(width):
+            if source_anchors[i] > 0 or target_anchors[j] > 0:
+                links[i, j] = tied_rows[i] == j
+
+
+@routine
+def symmetrize(
+    forward: Floats,
+    backward: Floats,
+    source_anchors: Ints,
+    target_anchors: Ints,
+    threshold: float,
+    out: Records,
+) -> int:
+    """Write a pair's links, in source order, given a Trellis's posteriors for each direction. Return how many.
+
+    Each word chooses its likeliest partner, by the mean of the two posteriors, if that passes the threshold.
+    """
+    height, width = len(source_anchors), len(target_anchors)
+    belief = np.empty((height, width), np.float32)
+    for i in range(height):
+        for j in range(width):
+            belief[i, j] = (forward[j, i + 1] + backward[i, j + 1]) / 2
+    of_targets, of_sources = np.zeros((height, width), np.bool_), np.zeros((height, width), np.bool_)
+    for j in range(width):
+        i = np.argmax(belief[:, j])
+        of_targets[i, j] = belief[i, j] > threshold
+    for i in range(height):
+        j = np.argmax(belief[i])
+        of_sources[i, j] = belief[i, j] > threshold
+    links = grow_diag_final_and(of_targets, of_sources)
+    _tie_anchors(links, belief, source_anchors, target_anchors)
+    count = 0
+    for i in range(height):
+        for j in range(width):
+            if links[i, j] and count < height + width:
+                out[count].source, out[count].target = i, j
+                count += 1
+    return count

@@ -1,0 +1,145 @@
+"""From cuts to a scored, pruned table. Both backends' rules come this way."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.arrays import NONE, Doubles, Longs, Ragged, Records, offsets_of
+from tsugiki.costs import to_costs
+from tsugiki.lm.estimation import discounts
+from tsugiki.search.cuts import CUT, AlignedCorpus
+from tsugiki.search.features import ORIENTATIONS
+from tsugiki.search.tables import StoredTable
+from tsugiki.training.instances import LEXICAL, LOOSE, NEGATED, Spelled, hash_cuts, spell_cuts
+from tsugiki.training.stages import Advance
+from tsugiki.training.threads import in_threads
+from tsugiki.trie import build_trie
+
+Extractor = Callable[[int, int, Records], int]  # writes the cuts of sentences first:last, and counts them
+
+_CHUNK = 2000
+_ORIENTATION_PRIOR = 0.5
+
+
+class Pruning(NamedTuple):
+    table_limit: int
+    rare_rule_size: int
+    min_count: int
+
+
+class _Counted(NamedTuple):
+    """The rules that are kept, in the order of their examples."""
+
+    examples: Longs  # each rule's best-aligned instance
+    counts: Longs
+    direct: Doubles
+    inverse: Doubles
+    orientations: Doubles  # [orientation, rule]
+
+
+def _cuts(extract: Extractor, first: int, last: int) -> Records:
+    cuts = np.empty(100 * (last - first), CUT)
+    while (count := extract(first, last, cuts)) >= len(cuts):
+        cuts = np.empty(count + 1, CUT)
+    return cuts[:count]
+
+
+def _smoothed(counts: Longs, given: Longs, outcome: Longs) -> Doubles:
+    """Return Kneser-Ney smoothed log p(outcome | given) of each rule (Foster et al. 2006)."""
+    taken = discounts(counts)[np.minimum(counts, 3)]
+    variety = np.bincount(outcome)[outcome] / len(counts)
+    smoothed: Doubles = (counts - taken + np.bincount(given, taken)[given] * variety) / np.bincount(
+        given, counts
+    )[given]
+    return np.log(smoothed)
+
+
+def _count(instances: Records, pruning: Pruning) -> _Counted:
+    usable = np.flatnonzero(np.isfinite(instances["lexical"]))
+    keys = (instances["source"] * 31 + instances["target"])[usable]
+    order = np.argsort(keys)
+    keys, order = keys[order], usable[order]
+    starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
+    del keys, usable
+    counts = np.diff(np.append(starts, len(order)))
+    lexical = instances["lexical"][order]
+    best = np.maximum.reduceat(lexical, starts)
+    examples = np.minimum.reduceat(
+        np.where(lexical == np.repeat(best, counts), order, len(instances)), starts
+    )
+    sources = np.unique(instances["source"][examples], return_inverse=True)[1]
+    targets = np.unique(instances["target"][examples], return_inverse=True)[1]
+    direct, inverse = _smoothed(counts, sources, targets), _smoothed(counts, targets, sources)
+
+    sizes = instances["size"][examples]
+    frequent = (counts >= pruning.min_count) & ((counts > 1) | (sizes <= pruning.rare_rule_size))
+    kept = np.flatnonzero(frequent | (sizes == 1))
+    kept = kept[np.lexsort((-(direct + 0.3 * inverse + 0.1 * best)[kept], sources[kept]))]
+    ranks = np.arange(len(kept)) - np.searchsorted(sources[kept], sources[kept])
+    kept = kept[ranks < pruning.table_limit]
+    kept = kept[np.argsort(examples[kept])]
+
+    orientations = []
+    for seen in instances["orientations"][order].T:
+        for kind in range(ORIENTATIONS):
+            times = np.add.reduceat(seen == kind, starts, dtype=np.int32)
+            prior = (times.sum() + 1) / (len(seen) + ORIENTATIONS)
+            orientations.append(
+                (times[kept] + _ORIENTATION_PRIOR * prior) / (counts[kept] + _ORIENTATION_PRIOR)
+            )
+    return _Counted(examples[kept], counts[kept], direct[kept], inverse[kept], np.log(orientations))
+
+
+def _store(counted: _Counted, rules: Spelled, reordering: bool) -> StoredTable:
+    in_source = rules.sources != NONE
+    trie, nodes = build_trie(Ragged(rules.sources[in_source], offsets_of(in_source.sum(axis=1))))
+    order = np.lexsort((*rules.targets.T[2::-1], nodes))  # neighbours that look alike compress better
+    source, target = rules.sums[:, 0], rules.sums[:, 1]
+    features = [
+        counted.direct,
+        counted.inverse,
+        target[:, LEXICAL],
+        source[:, LEXICAL],
+        -1 / counted.counts,
+        -source[:, LOOSE],
+        -target[:, LOOSE],
+        -np.abs(source[:, NEGATED] - target[:, NEGATED]),
+    ]
+    targets = rules.targets[order]
+    in_target = targets != NONE
+    return StoredTable(
+        *trie,
+        np.bincount(nodes, minlength=len(trie.labels)).astype(np.int32),
+        in_target.sum(axis=1).astype(np.uint8),
+        targets[in_target],
+        rules.links[order][in_target],
+        np.stack([to_costs(feature)[order] for feature in features]),
+        to_costs(counted.orientations * reordering)[:, order],
+    )
+
+
+def build_table(
+    corpus: AlignedCorpus, extract: Extractor, pruning: Pruning, reordering: bool, advance: Advance
+) -> StoredTable:
+    size = len(corpus.source_offsets) - 1
+    chunks = [(first, min(first + _CHUNK, size)) for first in range(0, size, _CHUNK)]
+
+    def count_chunk(chunk: tuple[int, int]) -> Records:
+        advance(0.5 / len(chunks))
+        return hash_cuts(corpus, _cuts(extract, *chunk))
+
+    hashed = list(in_threads(count_chunk, chunks))
+    bounds = offsets_of([len(part) for part in hashed])
+    hashed = [np.concatenate(hashed)]
+    counted = _count(hashed.pop(), pruning)
+
+    def spell_chunk(number: int) -> Spelled:
+        advance(0.5 / len(chunks))
+        first, last = np.searchsorted(counted.examples, bounds[number : number + 2])
+        return spell_cuts(
+            corpus, _cuts(extract, *chunks[number])[counted.examples[first:last] - bounds[number]]
+        )
+
+    spelled = Spelled(*map(np.concatenate, zip(*in_threads(spell_chunk, range(len(chunks))), strict=True)))
+    return _store(counted, spelled, reordering)

@@ -1,0 +1,78 @@
+"""The target vocabulary, and a language model for each target factor."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.arrays import Bytes, Ints, Ragged
+from tsugiki.lm.estimation import estimate, quantise
+from tsugiki.lm.query import StoredLanguageModel
+from tsugiki.model.parts import pack_words, unpack_words
+from tsugiki.training.bitext import Bitext
+from tsugiki.training.word_classes import induce_classes
+from tsugiki.vocabulary import FIRST_WORD
+
+_OPENERS = (".", "!", "?", '"', ":", "(")
+
+
+class TargetSide(NamedTuple):
+    """A target word is a spelling, with its tag if a factor needs that. Its factors are numbered densely."""
+
+    text: Ints  # the word of each token of the corpus
+    words: Bytes
+    surface: Ints
+    lemma: Ints
+    pos: Ints
+
+
+def _truecase(bitext: Bitext, words: list[str]) -> Ints:
+    """Give a word that opens a sentence the case that it usually has inside one."""
+    spellings = bitext.target_tokens["word"]
+    opens = np.append(False, np.isin(spellings, [n for n, word in enumerate(words) if word in _OPENERS])[:-1])
+    opens[bitext.target_offsets[:-1]] = True
+    inside = np.bincount(spellings[~opens], minlength=len(words))
+    usual: dict[str, int] = {}
+    for number in np.argsort(-inside, kind="stable")[: np.count_nonzero(inside)].tolist():
+        usual.setdefault(words[number].lower(), number)
+    recased = np.array([usual.get(word.lower(), number) for number, word in enumerate(words)], np.int32)
+    return np.where(opens, recased[spellings], spellings)
+
+
+def _densely(values: Ints) -> Ints:
+    """Number the values of the real words from FIRST_WORD, keeping their order."""
+    return np.append(np.arange(FIRST_WORD), FIRST_WORD + np.unique(values, return_inverse=True)[1]).astype(
+        np.int32
+    )
+
+
+def target_side(bitext: Bitext, language: str, tagged: bool) -> TargetSide:
+    words, tokens = unpack_words(bitext.target_words), bitext.target_tokens
+    spellings = _truecase(bitext, words) if language == "en" else tokens["word"]
+    keys = spellings.astype(np.int64) << 32 | tokens["tag"] * tagged
+    _, examples, text, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    examples = examples[order]
+    return TargetSide(
+        (FIRST_WORD + np.argsort(order)[text]).astype(np.int32),
+        pack_words(words[:FIRST_WORD] + [words[spelling] for spelling in spellings[examples].tolist()]),
+        _densely(spellings[examples]),
+        _densely(tokens["lemma"][examples]),
+        _densely(tokens["tag"][examples]),
+    )
+
+
+def factor_model(
+    side: TargetSide, bitext: Bitext, factor: str, order: int, min_counts: Sequence[int], classes: int
+) -> StoredLanguageModel:
+    """Estimate one factor's LM. Tags and classes have too few rare n-grams for Kneser-Ney's discounts."""
+    if factor == "class":
+        surfaces = Ragged(side.surface[side.text], bitext.target_offsets)
+        tokens = induce_classes(surfaces, int(side.surface.max()) + 1, classes)[side.surface]
+    else:
+        tokens = getattr(side, factor)
+    sentences = Ragged(tokens[side.text], bitext.target_offsets)
+    rising = np.maximum.accumulate(min_counts).tolist()
+    if factor in ("pos", "class"):
+        return quantise(estimate(sentences, int(tokens.max()) + 1, order, "witten-bell", rising), tokens)
+    return quantise(estimate(sentences, int(tokens.max()) + 1, order, "kneser-ney", rising), tokens)

@@ -1,0 +1,1 @@
+"""Fitting feature weights on a dev set."""

@@ -1,0 +1,67 @@
+"""The translations seen so far for each dev sentence, and what tuning maximises over them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.arrays import Doubles, Ints, Longs, Records, offsets_of
+from tsugiki.compiled import kernel, routine
+from tsugiki.evaluation.bleu import BLEU_STATISTICS, bleu, bleu_statistics
+from tsugiki.evaluation.ribes import ribes
+
+RIBES_SUM, SENTENCES = BLEU_STATISTICS, BLEU_STATISTICS + 1
+STATISTICS = BLEU_STATISTICS + 2
+RIBES_SHARES = {"bleu": 0.0, "both": 0.5, "ribes": 1.0}
+
+
+class Pool(NamedTuple):
+    """Sentence s has the rows offsets[s]:offsets[s + 1]."""
+
+    features: Doubles
+    statistics: Doubles
+    offsets: Longs
+    ribes_share: float
+
+
+@kernel
+def objective(statistics: Doubles, ribes_share: float) -> float:
+    return (1 - ribes_share) * bleu(statistics) + ribes_share * 100 * statistics[RIBES_SUM] / statistics[
+        SENTENCES
+    ]
+
+
+@kernel
+def dot(features: Doubles, row: int, weights: Doubles) -> float:
+    total = 0.0
+    for feature in range(len(weights)):
+        total += features[row, feature] * weights[feature]
+    return total
+
+
+@routine
+def list_statistics(
+    outputs: Records, lengths: Ints, scored_as: Ints, reference: Ints, with_ribes: bool
+) -> Doubles:
+    """Return a row of statistics for each derivation. `scored_as` maps its words to the reference's ids."""
+    statistics = np.zeros((len(lengths), STATISTICS))
+    for number, length in enumerate(lengths):
+        words = np.empty(length, np.int32)
+        for at in range(length):
+            words[at] = scored_as[outputs[number, at].word]
+        bleu_statistics(words, reference, statistics[number])
+        statistics[number, RIBES_SUM] = ribes(words, reference) if with_ribes else 0.0
+        statistics[number, SENTENCES] = 1
+    return statistics
+
+
+def merge(old: Doubles, new: Doubles) -> Doubles:
+    """Add rows of features and statistics to a sentence's, leaving out those that it has."""
+    rows = np.concatenate([old, new])
+    prints = (rows * np.sqrt(np.arange(2, rows.shape[1] + 2))).sum(axis=1)
+    return rows[np.sort(np.unique(prints, return_index=True)[1])]
+
+
+def new_pool(lists: list[Doubles], ribes_share: float) -> Pool:
+    features = np.concatenate([rows[:, :-STATISTICS] for rows in lists])
+    statistics = np.concatenate([rows[:, -STATISTICS:] for rows in lists])
+    return Pool(features, statistics, offsets_of([len(rows) for rows in lists]), ribes_share)
