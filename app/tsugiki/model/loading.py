@@ -18,7 +18,7 @@ from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, read_par
 from tsugiki.model.unpacking import unpacked
 from tsugiki.pbmt.backend import PhraseBackend
 from tsugiki.preorder.learned import WEIGHT_COUNT
-from tsugiki.preorder.preorderer import new_preorderer, rules_for
+from tsugiki.preorder.preorderer import Preorderer, new_preorderer, rules_for
 from tsugiki.search.features import feature_names
 from tsugiki.search.hypergraph import Limits
 from tsugiki.search.matching import SOURCE_FACTORS
@@ -93,21 +93,21 @@ class Model:
         tables: Tables = self._unpack([table.part for table in system.tables], uses, Tables, load)
         return tables
 
-    def _backend(self, system: System) -> PhraseBackend | TreeBackend:
-        language, word_id = self.manifest.source, self.source_vocabulary.find
-        if system.backend == "t2s":
-            grammar = grammar_of(language)
-            labels, shape = label_symbols(grammar, word_id), SHAPES.index(system.shape)
-            return TreeBackend(self._tables(system), self.language_models, grammar.attachments, labels, shape)
-        weights = None
+    def preorderer(self, system: System) -> Preorderer:
+        language, weights = self.manifest.source, None
         if system.preorder_part:
             (weights,) = self._read(system.preorder_part, ["weights"])
             if weights.shape != (WEIGHT_COUNT,):
                 raise damaged(part_path(self.folder, system.preorder_part), "it has the wrong size")
-        preorderer = new_preorderer(
-            language, rules_for(language, system.preorder or "none"), word_id, weights
-        )
-        return PhraseBackend(self._tables(system), self.language_models, preorderer)
+        rules = rules_for(language, system.preorder or "none")
+        return new_preorderer(language, rules, self.source_vocabulary.find, weights)
+
+    def _backend(self, system: System) -> PhraseBackend | TreeBackend:
+        if system.backend == "pbmt":
+            return PhraseBackend(self._tables(system), self.language_models, self.preorderer(system))
+        grammar = grammar_of(self.manifest.source)
+        labels, shape = label_symbols(grammar, self.source_vocabulary.find), SHAPES.index(system.shape)
+        return TreeBackend(self._tables(system), self.language_models, grammar.attachments, labels, shape)
 
     def decoder(self, name: str) -> Decoder:
         if name not in self._decoders:
