@@ -1,0 +1,45 @@
+"""Fixtures that every part's tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    """The folder of corpus.tsv and dev.tsv: simple English and Japanese sentences, made from templates."""
+    return Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture(scope="session")
+def tiny_models(fixtures, tmp_path_factory):
+    """A folder that holds the models en-ja and ja-en, trained on the fixtures. Copy one before changing it."""
+    from tsugiki.training.pipeline import Job, train
+    from tsugiki.training.settings import Settings
+
+    folder, stages = tmp_path_factory.mktemp("models"), tmp_path_factory.mktemp("stages")
+    for source, target in (("en", "ja"), ("ja", "en")):
+        job = Job(
+            [fixtures / "corpus.tsv"],
+            source,
+            target,
+            folder / f"{source}-{target}",
+            dev=[fixtures / "dev.tsv"],
+            settings=Settings(tuning_rounds=2, tuning_list=20),
+            stages=stages,
+            quiet=True,
+        )
+        train(job)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def require():
+    """`require(found, what)` skips a test whose optional part is missing, but fails it in CI."""
+
+    def check(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+    return check
