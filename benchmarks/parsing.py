@@ -3,7 +3,7 @@
 import lzma
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +22,7 @@ def _facts(sentence: Sentence) -> dict[str, set[tuple[object, ...]]]:
     spans = list(zip(sentence.starts, sentence.ends, strict=True))
     heads = [None if head == ROOT else spans[head] for head in sentence.heads]
     relations = [relation.partition(":")[0] for relation in sentence.relations]
-    columns = {
+    columns: dict[str, list[Sequence[object]]] = {
         "words": [],
         "lemmas": [[lemma.lower() for lemma in sentence.lemmas]],
         "UPOS": [sentence.upos],

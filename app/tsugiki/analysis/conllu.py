@@ -14,7 +14,7 @@ def to_conllu(sentence: Sentence) -> str:
     if not sentence.words:
         return ""
     heads = [str(head + 1) for head in sentence.heads]
-    columns = (
+    columns: tuple[list[str], ...] = (
         sentence.words,
         sentence.lemmas,
         sentence.upos,

@@ -3,7 +3,7 @@
 import re
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.text.markers import LITERAL, NUMBER
+from tsugiki.text.markers import LITERAL, MARKERS, NUMBER
 from tsugiki.text.width import fold_width
 
 _STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”„", "'''\"\"\"")
@@ -17,6 +17,7 @@ _CLITIC = rf"(?:n't|'(?:s|m|d|ll|re|ve)){_END}"
 _TITLES = "mrs?|ms|dr|prof|st|mt|jr|sr|vs|messrs|capt|lt|sgt"
 _ABBREVIATIONS = "etc|inc|corp|ltd|co|ft|ave|blvd|dept|approx|jan|feb|aug|sept?|oct|nov|dec|vol|gen|gov|rev"
 _PREFIXES = "e|anti|co|counter|de|ex|inter|mid|mis|multi|non|over|post|pre|pro|re|semi|sub|un|vice"
+_EMOJI_PART = r"(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d[\u2600-\u2bff\U0001f300-\U0001faff])"
 _MORE_WORDS = r"(?=[\s,;:)]{1,3}\w)"  # otherwise the full stop ends the sentence
 
 # Whatever can fail after reading ahead has a bounded length, so that time stays linear.
@@ -40,7 +41,9 @@ _TOKEN = re.compile(
     | (?:(?:{_PREFIXES})-(?={_LETTER}))?
       (?:(?!{_CLITIC})(?:{_WORD_CHARACTER}|(?<={_LETTER})['_](?={_LETTER})))++
     | [:;]-?[()](?!\S) | [.?!]++ | -++ | \*++ | =++ | _++ | <++ | >++ | \+++
-    | [^\s\x00-\x1f\x7f][\ufe0f\U0001f3fb-\U0001f3ff]*+
+    | [\U0001f1e6-\U0001f1ff]{{2}}  # a flag
+    | [{MARKERS}]
+    | [^\s\x00-\x1f\x7f\u200b\ufeff]{_EMOJI_PART}*+
     """,
     re.VERBOSE | re.IGNORECASE,
 )

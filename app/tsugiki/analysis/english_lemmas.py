@@ -1,5 +1,6 @@
 """English dictionary forms, from a word and its Penn tag."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -27,7 +28,7 @@ _ENDINGS = {
 }
 _SAME_FORMS = {"VBN": "VBD", "JJS": "JJR", "RBR": "JJR", "RBS": "JJR", "VBP": "VB"}
 _NAMES = {"NNP", "NNPS"}
-_BEFORE_SILENT_E = ("at", "iz", "is", "ur", "ut", "ag", "dg", "bl", "gl", "pl", "tl", "c", "u", "v")
+_BEFORE_SILENT_E = re.compile(r"(?:[cuvz]|[aeiou]s|dg|[b-gkpt]l|[^aeiou](?:a[gkt]|[ou]k|u[rt]|[iu]d|in))$")
 BASE_TAGS = {"NNS": "NN", "VBZ": "VB", "VBD": "VB", "VBG": "VB", "JJR": "JJ"}
 
 
@@ -67,6 +68,6 @@ class Lemmatizer:
             stems += [cut[:-1]] * doubled
             if doubled and cut[-1] not in "flsz":
                 guess = cut[:-1]
-            elif not cut.endswith(_BEFORE_SILENT_E):
+            elif doubled or not _BEFORE_SILENT_E.search(cut):
                 guess = cut
         return next((stem for stem in stems if f"{BASE_TAGS[tag]} {stem}" in self._bases), guess)

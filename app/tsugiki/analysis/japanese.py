@@ -23,7 +23,7 @@ STAND_INS = {LITERAL: _NAME, NUMBER: _NUMERAL}
 # UniDic lacks these variants. Only MeCab sees the replacements.
 _VARIANTS = {",": "，", "｡": "。", "､": "、", "｢": "「", "｣": "」", '"': "”", "'": "’", "‘": "’", "“": "”"}
 
-_BLANK = re.compile(r"[\s\x00-\x1f\x7f]")
+_BLANK = re.compile(r"[\s\x00-\x1f\x7f\u200b\ufeff]")
 _WHOLE = re.compile(rf"[{LITERAL}{NUMBER}\ud800-\udfff]|(?<![0-9])[0-9]++(?:[.,][0-9]++)++")
 _VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
 # MeCab's time is quadratic in a run of one script, so it gets a long text in pieces.
@@ -43,21 +43,10 @@ class _Entry(NamedTuple):
 def _mecab() -> fugashi.GenericTagger:
     folder = Path(unidic_lite.DICDIR)
     line = r"%m\t%H\n"
-    options = [
-        "-r",
-        str(folder / "mecabrc"),
-        "-d",
-        str(folder),
-        "-O",
-        "",
-        "-F",
-        line,
-        "-U",
-        line,
-        "-E",
-        "EOS",
-    ]
-    return fugashi.GenericTagger(shlex.join(options))
+    dictionary = ["-r", str(folder / "mecabrc"), "-d", str(folder)]
+    output = ["-O", "", "-F", line, "-U", line, "-E", "EOS"]
+    # By default an unknown word of over 24 letters falls into single letters.
+    return fugashi.GenericTagger(shlex.join([*dictionary, *output, "--max-grouping-size", "500"]))
 
 
 @lru_cache(maxsize=1 << 15)

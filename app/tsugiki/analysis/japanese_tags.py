@@ -59,6 +59,8 @@ def universal_tags(lemmas: list[str], xpos: list[str]) -> list[str]:
     for at, (lemma, tag) in enumerate(zip(lemmas, xpos, strict=True)):
         if tag == "連体詞" and lemma in _DETERMINERS:
             tags[at] = "DET"
+        elif lemma == "さ" and tag.startswith("接尾辞"):  # 高 さ
+            tags[at] = "PART"
         elif at == 0:
             continue
         elif lemma in _LIGHT_VERBS and tags[at] == "VERB":
@@ -66,11 +68,11 @@ def universal_tags(lemmas: list[str], xpos: list[str]) -> list[str]:
                 tags[at - 1 : at + 1] = "VERB", "AUX"
             elif tags[at - 1] == "VERB" or xpos[at - 1].startswith("接尾辞-名詞的-サ変"):  # お 待ち ください
                 tags[at] = "AUX"
-        elif lemma == "だ" and xpos[at - 1].endswith("形状詞可能"):  # 健康 な
+        elif lemma in ("だ", "です") and xpos[at - 1].endswith("形状詞可能"):  # 健康 な
             tags[at - 1] = "ADJ"
         elif tag == "形容詞-非自立可能" and lemma == "ない":  # 高く ない, で は ない
             before = at - 2 if at > 1 and xpos[at - 1] == "助詞-係助詞" else at - 1
-            if tags[before] in _PREDICATES:
+            if tags[before] in ("ADJ", "AUX"):
                 tags[at] = "AUX"
         elif tag == "助詞-副助詞" and tags[at - 1] in _PREDICATES:  # 来る か
             tags[at] = "PART"

@@ -26,7 +26,7 @@ def best_trees(arcs: NDArray[np.float32]) -> NDArray[np.int64]:
 def _contract(scores: NDArray[np.float64]) -> list[int]:
     """Merge cycles until the best heads form a tree, then undo the merges. Overwrites `scores`.
 
-    While several nodes want the root, the one that loses least takes another head (Zmigrod et al. 2020).
+    While several nodes want the root, all arcs from it are lowered until one node takes another head.
     """
     size = len(scores)
     best = scores.argmax(1).tolist()
@@ -52,9 +52,10 @@ def _contract(scores: NDArray[np.float64]) -> list[int]:
         roots = [node for node in sorted(alive) if best[node] == 0]
         if len(roots) == 1:
             break
-        node = roots[int((scores[roots, 0] - scores[roots, 1:].max(1)).argmin())]
-        scores[node, 0] = -np.inf
-        best[node] = int(scores[node].argmax())
+        margins = scores[roots, 0] - scores[roots, 1:].max(1)
+        scores[:, 0] -= margins.min()
+        node = roots[margins.argmin()]
+        best[node] = 1 + int(scores[node, 1:].argmax())
 
     for cycle, inner, entered_from, left_for in reversed(merges):
         outer = best[cycle[0]]

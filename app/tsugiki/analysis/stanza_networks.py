@@ -1,5 +1,6 @@
 """Stanza's own trainers, set up for our compact networks. Importing this loads PyTorch."""
 
+import logging
 from typing import Any
 
 from stanza.models import parser, tagger
@@ -8,6 +9,8 @@ from stanza.models.pos.trainer import Trainer as TaggerTrainer
 from stanza.models.pos.vocab import CharVocab, FeatureVocab, MultiVocab, WordVocab
 
 from tsugiki.analysis.vocabulary import RESERVED
+
+logging.getLogger("stanza").setLevel(logging.WARNING)  # importing its trainers sets DEBUG
 
 # The ONNX graphs implement the networks that these switches leave.
 _COMMON = ["--no_char", "--no_pretrain", "--optim", "adam", "--beta2", "0.98", "--augment_nopunct", "0"]

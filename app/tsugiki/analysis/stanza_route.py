@@ -84,7 +84,7 @@ class StanzaRoute:
 
 def write_stanza_models(folder: ParserFolder, target: Path) -> None:
     """Rebuild Stanza's checkpoints from the graphs, whose weights keep Stanza's names and shapes."""
-    resources: dict[str, Any] = {"lang_name": folder.code, "packages": {"default": {"lemma": "identity"}}}
+    resources: dict[str, Any] = {"lang_name": folder.code, "packages": {"default": {}}}
     for network, options in folder.tables["networks"].items():
         weights = {
             tensor.name: torch.from_numpy(onnx.numpy_helper.to_array(tensor).astype(np.float32))

@@ -4,6 +4,7 @@ The weights keep Stanza's names and shapes, in 16 bits, so that one file serves 
 works out their conversion and rearrangement once, when it loads the graph.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,9 @@ class _Graph:
         product = self("MatMul", value, self("Transpose", self.weight(f"{layer}.weight")))
         return self("Add", product, self.weight(f"{layer}.bias"))
 
-    def finish(self, inputs: dict[str, tuple[int, int]], outputs: dict[str, tuple[str, int, int]]) -> bytes:
+    def finish(
+        self, inputs: Mapping[str, tuple[int, int]], outputs: Mapping[str, tuple[str, int, int]]
+    ) -> bytes:
         """Inputs are given by element type and rank, outputs by value, element type and rank."""
         self._nodes += [
             helper.make_node("Identity", [value], [name]) for name, (value, _, _) in outputs.items()

@@ -10,6 +10,7 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.training.parsers.corpus import DEV, Corpus
 
 FEWEST_SIGHTINGS = 3  # of a word that is no inflected form, before its odd lemma is believed: most are typos
+_KEPT_AS_WRITTEN = {"NNP", "NNPS", "CD", "GW", "AFX"}
 
 
 def _bases(text: Corpus) -> list[str]:
@@ -30,7 +31,7 @@ def lemma_tables(treebank: list[Sentence], text: Corpus, added: dict[str, str]) 
     lemmas: dict[str, Counter[str]] = defaultdict(Counter)
     for tree in treebank:
         for word, xpos, lemma in zip(tree.words, tree.xpos, tree.lemmas, strict=True):
-            if not xpos.startswith("NNP") and lemma != "_" and len(lemma.split()) == 1:
+            if xpos not in _KEPT_AS_WRITTEN and lemma != "_" and len(lemma.split()) == 1:
                 lemmas[form_key(word, xpos)][lemma if lemma == "I" else lemma.lower()] += 1
     irregular = {}
     for key, counts in sorted(lemmas.items()):
