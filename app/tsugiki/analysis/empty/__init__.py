@@ -1,0 +1,1 @@
+"""Finding the dropped pronouns and traces of Japanese sentences."""
