@@ -13,7 +13,7 @@ from tsugiki.paths import PACKAGE, cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_IMPORT = re.compile(r"^from tsugiki\.([\w.]+) import", re.MULTILINE)
+_IMPORT = re.compile(r"^from tsugiki\.([\w.]+) import ([\w, ]*)", re.MULTILINE)
 
 
 @cache
@@ -21,10 +21,11 @@ def _sources(module: Path) -> frozenset[str]:
     """Return the digests of a module's source and of all that it imports from this package."""
     source = module.read_text(encoding="utf-8")
     digests = {hashlib.sha256(source.encode()).hexdigest()}
-    for name in _IMPORT.findall(source):
-        imported = PACKAGE.joinpath(*name.split(".")).with_suffix(".py")
-        if imported.exists():
-            digests |= _sources(imported)
+    for origin, names in _IMPORT.findall(source):
+        path = PACKAGE.joinpath(*origin.split("."))
+        for imported in [path / name for name in names.split(", ")] if path.is_dir() else [path]:
+            if imported.with_suffix(".py").exists():
+                digests |= _sources(imported.with_suffix(".py"))
     return frozenset(digests)
 
 

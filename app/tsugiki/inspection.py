@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.conllu import to_conllu
@@ -13,41 +14,51 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.errors import InputError
 from tsugiki.model.loading import Model
+from tsugiki.model.manifest import Preorder
 from tsugiki.paths import SHIPPED_MODELS
-from tsugiki.preorder.head_final import HEAD_FINAL_RULES
-from tsugiki.preorder.preorderer import Preorderer, arrange, new_preorderer, rules_for
+from tsugiki.preorder.head_final import HEAD_FINAL_RULES, rules_for
+from tsugiki.preorder.preorderer import Preorderer, arrange, new_preorderer
 from tsugiki.text.document import check_unicode, split_sentences
 from tsugiki.text.markers import MARKERS
 from tsugiki.text.spans import protect
 from tsugiki.vocabulary import Vocabulary, symbol_name
 
 FORMATS = ("conllu", "tree", "tokens")
-PREORDERS = ("head-final", "learned", "none")
+PREORDERS = get_args(Preorder)
 
 _analyzer = cache(Analyzer)
 
 
 @cache
 def _preorderer(language: str, kind: str, folder: Path | None) -> tuple[Preorderer, Vocabulary]:
-    if kind == "learned":
+    if kind.startswith("learned"):
         model = Model(folder or SHIPPED_MODELS / f"{language}-{'en' if language == 'ja' else 'ja'}")
         if model.manifest.source != language:
             raise InputError(f"The model {model.folder} reads {model.manifest.source}, not {language}.")
         system = model.manifest.systems[model.manifest.choose("pbmt", kind)]
         return model.preorderer(system), model.source_vocabulary
-    if kind == "head-final" and language not in HEAD_FINAL_RULES:
+    if kind.startswith("head-final") and language not in HEAD_FINAL_RULES:
         raise InputError(f"There are no head-final rules for '{language}'. Choose learned or none.")
     symbols = Vocabulary()
     return new_preorderer(language, rules_for(language, kind), symbols.add), symbols
 
 
-def _write(sentence: Sentence, shown: list[str], language: str, format: str, shape: str, order: tuple[Preorderer, Vocabulary]) -> str:
+def _write(
+    sentence: Sentence,
+    shown: list[str],
+    language: str,
+    format: str,
+    shape: str,
+    order: tuple[Preorderer, Vocabulary],
+) -> str:
     grammar, (preorderer, symbols) = grammar_of(language), order
     tokens = encode_tokens([sentence], grammar, symbols.find)
     if format == "tree":
         tree = build_tree(tokens.values, grammar.attachments, SHAPES.index(shape))
         return bracket(nest(tree, grammar.labels), shown)
-    particles = [symbol_name(symbols.words[particle]) for particle in preorderer.particles[tokens.values["role"]]]
+    particles = [
+        symbol_name(symbols.words[particle]) for particle in preorderer.particles[tokens.values["role"]]
+    ]
     return " ".join((shown + particles)[slot] for slot in arrange(preorderer, tokens).values)
 
 
@@ -62,7 +73,11 @@ def describe(
     parsers: Path | None = None,
 ) -> list[str]:
     """Return one string for each raw line. With `tokens` it is one line; with `tree`, one for each sentence."""
-    for name, value, choices in (("format", format, FORMATS), ("preorder", preorder or "none", PREORDERS), ("binarization", shape, SHAPES)):
+    for name, value, choices in (
+        ("format", format, FORMATS),
+        ("preorder", preorder or "none", PREORDERS),
+        ("binarization", shape, SHAPES),
+    ):
         if value not in choices:
             raise InputError(f"There is no {name} '{value}'. Choose from {', '.join(choices)}.")
     if format != "tokens" and preorder not in (None, "none"):
@@ -70,7 +85,9 @@ def describe(
     parser, order = _analyzer(language, analyzer, parsers), _preorderer(language, preorder or "none", model)
     for text in texts:
         check_unicode(text)
-    lines = [[protect(part, language, language) for part in split_sentences(text, language)] for text in texts]
+    lines = [
+        [protect(part, language, language) for part in split_sentences(text, language)] for text in texts
+    ]
     sentences = iter(parser.parse([part.text for line in lines for part in line]))
     described = []
     for line in lines:
@@ -90,6 +107,9 @@ def _with_words(sentence: Sentence, shown: list[str]) -> Sentence:
     """Put what each marker stands for in its place."""
     spans = iter(new for old, new in zip(sentence.words, shown, strict=True) if old in MARKERS)
     sentence.text = "".join(next(spans) if character in MARKERS else character for character in sentence.text)
-    sentence.lemmas = [new if old in MARKERS else lemma for old, new, lemma in zip(sentence.words, shown, sentence.lemmas, strict=True)]
+    sentence.lemmas = [
+        new if old in MARKERS else lemma
+        for old, new, lemma in zip(sentence.words, shown, sentence.lemmas, strict=True)
+    ]
     sentence.words = shown
     return sentence

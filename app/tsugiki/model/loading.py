@@ -17,8 +17,9 @@ from tsugiki.model.manifest import MANIFEST, System, damaged, open_model, part_p
 from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
 from tsugiki.model.unpacking import unpacked
 from tsugiki.pbmt.backend import PhraseBackend
+from tsugiki.preorder.head_final import rules_for
 from tsugiki.preorder.learned import WEIGHT_COUNT
-from tsugiki.preorder.preorderer import Preorderer, new_preorderer, rules_for
+from tsugiki.preorder.preorderer import Preorderer, new_preorderer
 from tsugiki.search.features import feature_names
 from tsugiki.search.hypergraph import Limits
 from tsugiki.search.matching import SOURCE_FACTORS

@@ -13,7 +13,8 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 
 Backend = Literal["t2s", "pbmt"]
-Preorder = Literal["head-final", "learned", "none"]
+# The last two are for comparisons: the rules without their refinements, and the classifier without the rules.
+Preorder = Literal["head-final", "learned", "none", "head-final-plain", "learned-alone"]
 Shape = Literal["head", "left", "right", "none", "dependency"]
 SourceFactor = Literal["surface", "lemma"]
 Part = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]  # a file of arrays, without its extension

@@ -32,6 +32,17 @@ HEAD_FINAL_RULES = {
 }
 
 
+PLAIN_RULES: dict[str, HeadFinalRules] = {}
+
+
+def rules_for(language: str, kind: str) -> HeadFinalRules | None:
+    """Return the rules that a kind of preordering applies, or builds on."""
+    if kind in ("none", "learned-alone"):
+        return None
+    refined = HEAD_FINAL_RULES.get(language)
+    return PLAIN_RULES.get(language, refined) if kind == "head-final-plain" else refined
+
+
 def placements(grammar: Grammar, rules: HeadFinalRules) -> Ints:
     """Return, for each role, where its phrase goes relative to the phrase that it joins."""
     return np.array(

@@ -14,7 +14,7 @@ from tsugiki.analysis.trees.grammar import Attachments
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.arrays import NONE, Flags, Floats, Ints, Ragged, Records, read_only
 from tsugiki.compiled import routine
-from tsugiki.preorder.head_final import AFTER, HEAD_FINAL_RULES, IN_PLACE, HeadFinalRules, placements
+from tsugiki.preorder.head_final import AFTER, IN_PLACE, HeadFinalRules, placements
 from tsugiki.preorder.learned import learned_swaps, node_features
 from tsugiki.vocabulary import symbol
 
@@ -45,10 +45,6 @@ def new_preorderer(
         np.array([word_id(symbol("role", role)) for role in grammar.roles], np.int32),
         read_only(np.zeros(0, np.float32) if weights is None else weights.astype(np.float32)),
     )
-
-
-def rules_for(language: str, kind: str) -> HeadFinalRules | None:
-    return None if kind == "none" else HEAD_FINAL_RULES.get(language)
 
 
 @routine

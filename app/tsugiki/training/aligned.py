@@ -8,7 +8,38 @@ from tsugiki.arrays import Ints, Longs, Ragged, Records, row_numbers
 from tsugiki.search.cuts import ALIGNED_TOKEN, UNLINKED, AlignedCorpus
 
 _NEGATIONS = frozenset(
-    ["not", "n't", "no", "never", "nor", "neither", "none", "nobody", "nothing", "nowhere", "cannot", "without", "ない", "無い", "ず", "ぬ", "ん", "まい", "不", "没", "没有", "别", "未", "无", "不是", "不能", "不会", "不要", "不用", "无法"]
+    [
+        "not",
+        "n't",
+        "no",
+        "never",
+        "nor",
+        "neither",
+        "none",
+        "nobody",
+        "nothing",
+        "nowhere",
+        "cannot",
+        "without",
+        "ない",
+        "無い",
+        "ず",
+        "ぬ",
+        "ん",
+        "まい",
+        "不",
+        "没",
+        "没有",
+        "别",
+        "未",
+        "无",
+        "不是",
+        "不能",
+        "不会",
+        "不要",
+        "不用",
+        "无法",
+    ]
 )
 _FUNCTION_WORD_SHARE = 0.001  # a commoner word than this may go unaligned without loss
 

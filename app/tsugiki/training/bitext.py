@@ -14,7 +14,8 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens, label_symbols
 from tsugiki.arrays import Bytes, Ints, Longs, Ragged, Records, offsets_of
 from tsugiki.model.parts import pack_words, unpack_words
-from tsugiki.preorder.preorderer import new_preorderer, rules_for
+from tsugiki.preorder.head_final import rules_for
+from tsugiki.preorder.preorderer import new_preorderer
 from tsugiki.text.anchors import Anchor, anchors
 from tsugiki.text.document import split_sentences
 from tsugiki.text.spans import protect

@@ -12,7 +12,8 @@ from tsugiki.arrays import Ragged
 from tsugiki.errors import InputError
 from tsugiki.model.manifest import System, TableEntry
 from tsugiki.model.parts import SOURCE_WORDS, TARGET_WORDS, Arrays, unpack_words
-from tsugiki.preorder.preorderer import Preorderer, new_preorderer, rules_for
+from tsugiki.preorder.head_final import rules_for
+from tsugiki.preorder.preorderer import Preorderer, new_preorderer
 from tsugiki.training.alignment.corpus import align_bitext
 from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
 from tsugiki.training.preordering import learn_preordering
@@ -54,6 +55,7 @@ class Estimation:
             raise InputError(
                 f"No pair can be used: each is empty, very uneven or over {reader.max_words} words long."
             )
+        self._classifiers: dict[str | None, Stage] = {}
         self._source_vocabulary = Vocabulary(unpack_words(self.bitext.source_words))
 
     def preorderer(self, kind: str, classifier: Stage | None = None) -> Preorderer:
@@ -61,7 +63,7 @@ class Estimation:
         return new_preorderer(language, rules_for(language, kind), self._source_vocabulary.find, weights)
 
     def _align(self, title: str, classifier: Stage | None) -> Stage:
-        options = self.settings.alignment_iterations, self.settings.alignment_threshold
+        options = self.settings.alignment_iterations, self.settings.alignment_threshold, self.reader.source
 
         def make(advance: Advance) -> Arrays:
             view = view_of(self.bitext, self.preorderer("head-final", classifier))
@@ -71,17 +73,15 @@ class Estimation:
             title, align_bitext, (self._analysis.key, classifier and classifier.key, options), make
         )
 
-    def _learn_order(self, title: str, alignment: Stage) -> Stage:
+    def _learn_order(self, title: str, kind: str, alignment: Stage) -> Stage:
         def make(_: Advance) -> Arrays:
             links = Ragged(**alignment.arrays)
-            weights = learn_preordering(
-                self.preorderer("head-final"), self.bitext.source, links, self.settings.seed
-            )
+            weights = learn_preordering(self.preorderer(kind), self.bitext.source, links, self.settings.seed)
             return {
                 "weights": (np.rint(weights * 32) / 32).astype(np.float16)
             }  # coarse, so that it compresses
 
-        return self.stages.run(title, learn_preordering, (alignment.key, self.settings.seed), make)
+        return self.stages.run(title, learn_preordering, (alignment.key, kind, self.settings.seed), make)
 
     @cached_property
     def alignment(self) -> Stage:
@@ -90,16 +90,18 @@ class Estimation:
         if not self.settings.realign:
             return first
         return self._align(
-            "Aligning in target order", self._learn_order("Learning an order to align in", first)
+            "Aligning in target order", self._learn_order("Learning an order to align in", "learned", first)
         )
 
-    @cached_property
-    def classifier(self) -> Stage:
-        return self._learn_order("Learning to preorder", self.alignment)
+    def classifier(self, kind: str | None) -> Stage | None:
+        if kind and kind.startswith("learned") and kind not in self._classifiers:
+            self._classifiers[kind] = self._learn_order("Learning to preorder", kind, self.alignment)
+        return self._classifiers.get(kind)
 
     def view(self, preorder: str | None) -> View:
-        classifier = self.classifier if preorder == "learned" else None
-        return view_of(self.bitext, self.preorderer(preorder, classifier) if preorder else None)
+        return view_of(
+            self.bitext, self.preorderer(preorder, self.classifier(preorder)) if preorder else None
+        )
 
     @cached_property
     def _target(self) -> Stage:
@@ -130,7 +132,8 @@ class Estimation:
     def _table(self, system: System, table: TableEntry) -> Stage:
         plan = plan_table(system, table, self.settings, self.reader.source)
         preorder = None if table.backoff else system.preorder
-        order = self.classifier.key if preorder == "learned" else preorder
+        classifier = self.classifier(preorder)
+        order = classifier.key if classifier else preorder
 
         def make(advance: Advance) -> Arrays:
             target, links = TargetSide(**self._target.arrays), Ragged(**self.alignment.arrays)
@@ -145,9 +148,9 @@ class Estimation:
         yield TARGET_WORDS, {"words": self._target.arrays["words"]}
         for factor in self.settings.target_factors:
             yield f"lm-{factor}", self._language_model(factor).arrays
-        for part in {system.preorder_part for system in systems if system.preorder_part}:
-            yield part, self.classifier.arrays
-        for part, (system, table) in {
-            t.part: (system, t) for system in systems for t in system.tables
-        }.items():
-            yield part, self._table(system, table).arrays
+        for system in systems:
+            if system.preorder_part and (classifier := self.classifier(system.preorder)):
+                yield system.preorder_part, classifier.arrays
+        users = {table.part: (system, table) for system in systems for table in system.tables}
+        for part, user in users.items():
+            yield part, self._table(*user).arrays

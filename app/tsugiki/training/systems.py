@@ -31,7 +31,7 @@ _OTHER_STARTING_WEIGHT = 0.12
 
 def preorders(settings: Settings, language: str) -> tuple[Preorder, ...]:
     has_rules = language in HEAD_FINAL_RULES
-    if "head-final" in settings.preorder and not has_rules:
+    if {"head-final", "head-final-plain"} & set(settings.preorder) and not has_rules:
         raise InputError(f"There are no head-final rules for '{language}'. Set preorder to learned or none.")
     return settings.preorder or (("head-final", "learned") if has_rules else ("learned",))
 
@@ -69,7 +69,7 @@ def plan_systems(settings: Settings, language: str) -> dict[str, System]:
         systems[f"pbmt-{preorder}"] = System(
             backend="pbmt",
             preorder=preorder,
-            preorder_part="preorder" if preorder == "learned" else None,
+            preorder_part=f"preorder-{preorder}" if preorder.startswith("learned") else None,
             tables=tables,
             limits=SearchLimits(
                 beam=settings.beam,

@@ -1,92 +1,13 @@
-"""The head rules of each language."""
+"""Finding a language's head rules."""
 
 from functools import cache
 
-from tsugiki.analysis.sentence import ROOT, Sentence
-from tsugiki.analysis.trees.grammar import WORD, Grammar, Role
+from tsugiki.analysis.trees import english, japanese
+from tsugiki.analysis.trees.grammar import Grammar
 
-_NOMINAL = frozenset(("NOUN", "PROPN", "PRON", "NUM", "SYM", "X"))
-
-_ENGLISH = {
-    **dict.fromkeys(("fixed", "flat", "goeswith"), Role(0, 0, WORD)),
-    "hyphen": Role(0, 0, WORD),
-    "particle": Role(0, 0, WORD),
-    **dict.fromkeys(("compound", "nummod"), Role(1, 1, WORD)),
-    "amod": Role(2, 5, WORD),
-    **dict.fromkeys(("det", "article"), Role(3, 5)),
-    **dict.fromkeys(("nmod", "acl", "appos", "dep", "list"), Role(4, 5)),
-    "conj": Role(6, 6),
-    "advmod": Role(7, 5),
-    **dict.fromkeys(("obj", "iobj", "xcomp", "ccomp"), Role(13, 5)),
-    "obl": Role(13, 9),
-    "case": Role(8, 8, "PP", is_head=True),
-    **dict.fromkeys(("aux", "cop", "neg"), Role(10, 4, "VP", is_head=True)),
-    "conj:verb": Role(11, 11),
-    **dict.fromkeys(("nsubj", "nsubj:main", "csubj", "expl"), Role(12, 12, "S")),
-    "advcl": Role(13, 9),
-    "wh": Role(13, 13, "SQ"),
-    "mark": Role(14, 14, "SBAR", is_head=True),
-    **dict.fromkeys(("conj:clause", "parataxis", "discourse", "vocative"), Role(15, 15)),
-    "cc": Role(16, 16, "CONJP"),
-    "punct": Role(17, 18),
-}
-
-
-def _refine_english(sentence: Sentence, roles: list[str]) -> None:
-    with_subject = {
-        head for head, role in zip(sentence.heads, roles, strict=True) if role in ("nsubj", "expl")
-    }
-    for at, (role, lemma, head) in enumerate(zip(roles, sentence.lemmas, sentence.heads, strict=True)):
-        if role == "det" and lemma.lower() in ("a", "an", "the"):
-            roles[at] = "article"
-        elif role == "advmod" and lemma in ("not", "never"):
-            roles[at] = "neg"
-        elif role == "nsubj" and head != ROOT and sentence.heads[head] == ROOT:
-            roles[at] = "nsubj:main"
-        elif role == "conj" and at in with_subject:
-            roles[at] = "conj:clause"
-        elif role == "conj" and sentence.upos[at] == "VERB":
-            roles[at] = "conj:verb"
-        elif sentence.relations[at] == "compound:prt":
-            roles[at] = "particle"
-        elif sentence.xpos[at] == "HYPH":
-            roles[at] = "hyphen"
-        elif role in ("advmod", "obj", "obl") and sentence.xpos[at] in ("WP", "WRB", "WDT") and at < head:
-            roles[at] = "wh"
-
-
-_JAPANESE_PARTICLES = ("は", "が", "を", "の")
-_JAPANESE = {
-    **dict.fromkeys(("fixed", "compound", "nummod", "flat"), Role(0, 0, WORD)),
-    **dict.fromkeys(("det", "amod", "nmod", "acl"), Role(2, 4)),
-    "aux": Role(3, 3, WORD, is_head=True),
-    "cop": Role(3, 3, "V", is_head=True),
-    **dict.fromkeys(("obj", "iobj", "obl", "advmod", "advcl", "ccomp", "dep"), Role(4, 4)),
-    **dict.fromkeys(("nsubj", "csubj", "dislocated"), Role(5, 5, "S")),
-    "case": Role(6, 6, "PP", is_head=True),
-    **{f"case:{particle}": Role(6, 6, f"PP-{particle}", is_head=True) for particle in _JAPANESE_PARTICLES},
-    "mark": Role(6, 6, "SBAR", is_head=True),
-    "mark:final": Role(6, 6, "SQ", is_head=True),
-    **dict.fromkeys(("cc", "discourse"), Role(7, 7)),
-    "punct": Role(8, 9),
-}
-
-
-def _refine_japanese(sentence: Sentence, roles: list[str]) -> None:
-    for at, (role, word, tag) in enumerate(zip(roles, sentence.words, sentence.xpos, strict=True)):
-        if role == "case" and word in _JAPANESE_PARTICLES:
-            roles[at] = f"case:{word}"
-        elif role == "mark" and word == "か" and tag.startswith("助詞-終助詞"):
-            roles[at] = "mark:final"
-        elif role == "mark" and (
-            tag.startswith(("接尾辞", "助詞-終助詞")) or roles[at + 1 : at + 2] == ["fixed"]
-        ):
-            roles[at] = "aux" if not tag.startswith("助詞-準体助詞") else role
-
-
-_RULES = {"en": (_ENGLISH, _refine_english), "ja": (_JAPANESE, _refine_japanese)}
+_RULES = {"en": english, "ja": japanese}
 
 
 @cache
 def grammar_of(language: str) -> Grammar:
-    return Grammar(*_RULES[language])
+    return Grammar(_RULES[language].ROLES, _RULES[language].refine)

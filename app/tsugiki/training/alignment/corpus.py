@@ -8,6 +8,7 @@ import numpy as np
 from tsugiki.arrays import Ragged, ragged
 from tsugiki.model.parts import unpack_words
 from tsugiki.search.matching import SOURCE_FACTORS
+from tsugiki.text.unknown import japanese_forms
 from tsugiki.training.alignment.aligner import Side, align
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.stages import Advance
@@ -26,12 +27,17 @@ def _spellings(words: list[str], respell: Callable[[str], str] = str) -> Ragged:
     )
 
 
-def align_bitext(bitext: Bitext, view: View, iterations: int, threshold: float, advance: Advance) -> Ragged:
+def align_bitext(
+    bitext: Bitext, view: View, iterations: int, threshold: float, language: str, advance: Advance
+) -> Ragged:
     """Return each pair's links, from slots to target positions."""
     source_lemmas = np.ascontiguousarray(view.symbols[:, SOURCE_FACTORS.index("lemma")])
     target_lemmas = np.ascontiguousarray(bitext.target_tokens["lemma"])
+    respell = japanese_forms if language == "zh" else str
     source = Side(
-        Ragged(source_lemmas, view.slots.offsets), view.anchors, _spellings(unpack_words(bitext.source_words))
+        Ragged(source_lemmas, view.slots.offsets),
+        view.anchors,
+        _spellings(unpack_words(bitext.source_words), respell),
     )
     target = Side(
         Ragged(target_lemmas, bitext.target_offsets),
