@@ -1,1 +1,17 @@
 """Syntax-based statistical translation for English, Japanese and Chinese."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tsugiki.translator import Translator
+
+__all__ = ["Translator"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    if name == "Translator":
+        from tsugiki.translator import Translator
+
+        return Translator
+    raise AttributeError(f"module 'tsugiki' has no attribute {name!r}")

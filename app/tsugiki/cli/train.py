@@ -1,0 +1,62 @@
+"""`tsugiki train`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tsugiki.cli import options
+from tsugiki.errors import InputError
+
+
+def _overrides(assignments: list[str]) -> dict[str, str]:
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise InputError(f"--set takes KEY=VALUE, not {assignment!r}.")
+    return {key.strip(): value.strip() for key, _, value in (each.partition("=") for each in assignments)}
+
+
+def train(
+    corpora: Annotated[
+        list[Path], Argument(metavar="CORPUS...", help="TSV, CSV, xlsx, TMX, XLIFF or PO files.")
+    ],
+    source: options.Source,
+    target: options.Target,
+    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder to write the model to.")],
+    dev: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Pairs to tune on; by default some are held out.")
+    ] = None,
+    recipe: Annotated[Path | None, Option(metavar="FILE", help="A TOML file of settings.")] = None,
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
+    ] = None,
+    stages: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep every finished stage here, to share between runs.")
+    ] = None,
+    scheduler: options.Scheduler = None,
+    analyzer: options.Analyzer = "onnx",
+    parsers: options.Parsers = None,
+) -> None:
+    """Train and tune a model on a parallel corpus."""
+    from tsugiki.executors import cluster
+    from tsugiki.model.catalog import parsers_for
+    from tsugiki.training import pipeline
+    from tsugiki.training.settings import read_settings
+    from tsugiki.translation import language_of
+
+    source, target = language_of(source), language_of(target, "target")
+    job = pipeline.Job(
+        corpora,
+        source,
+        target,
+        out,
+        dev=dev or (),
+        settings=read_settings(recipe, _overrides(assignments or [])),
+        analyzer=analyzer,
+        parsers=parsers_for(parsers and parsers.resolve(), source),
+        stages=stages,
+    )
+    with cluster(scheduler) as executor:
+        pipeline.train(job, executor)
+    print(f"Wrote {out}. Try it: tsugiki translate --model {out}", file=sys.stderr)

@@ -1,0 +1,110 @@
+"""One reader for JSON, forms and query strings."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+import orjson
+from pydantic import BaseModel, ValidationError
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import Request
+
+from tsugiki.errors import InputError
+from tsugiki.service.failures import ClientGone, Refusal
+
+Fields = TypeVar("Fields", bound=BaseModel)
+
+_MOST_FIELDS = 10_000
+
+
+async def read_body(request: Request, limit: int, limit_name: str, seconds: float) -> bytes:
+    """Refuse a body of over `limit` bytes as soon as that is known."""
+    declared = request.headers.get("content-length", "")
+    size = int(declared) if declared.isdecimal() else 0
+    body = bytearray()
+    try:
+        async with asyncio.timeout(seconds):
+            while max(size, len(body)) <= limit:
+                message = await request.receive()
+                if message["type"] == "http.disconnect":
+                    raise ClientGone
+                body += message["body"]
+                if not message.get("more_body") and len(body) <= limit:
+                    return bytes(body)
+    except TimeoutError:
+        raise Refusal(
+            408, f"The request did not arrive within {seconds:g} s (TSUGIKI_BODY_TIMEOUT)."
+        ) from None
+    raise Refusal(413, f"The request is over {limit:,} bytes, too large for the limit of {limit_name}.")
+
+
+def _gather(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """A field that is given several times becomes a list, so that no text is lost."""
+    values: dict[str, list[Any]] = {}
+    for name, value in pairs:
+        values.setdefault(name, []).append(value)
+    return {name: found[0] if len(found) == 1 else found for name, found in values.items()}
+
+
+def parse_form(encoded: bytes) -> dict[str, Any]:
+    try:
+        return _gather(parse_qsl(encoded.decode(), True, errors="strict", max_num_fields=_MOST_FIELDS))
+    except UnicodeDecodeError:
+        raise InputError("The request is not UTF-8. Encode its text as UTF-8.") from None
+    except ValueError:
+        raise InputError(f"The request has more than {_MOST_FIELDS:,} fields.") from None
+
+
+def parse_json(body: bytes) -> dict[str, Any]:
+    try:
+        content = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"The body is not valid JSON: {error}.") from None
+    if not isinstance(content, dict):
+        raise InputError(
+            'The body must be a JSON object, such as {"q": "Hello", "source": "en", "target": "ja"}.'
+        )
+    return content
+
+
+async def _parse_multipart(request: Request, body: bytes) -> dict[str, Any]:
+    async def stream() -> AsyncGenerator[bytes, None]:
+        yield body
+
+    try:
+        form = await MultiPartParser(request.headers, stream(), max_files=1, max_part_size=len(body)).parse()
+    except (MultiPartException, ValueError) as error:
+        raise InputError(f"The multipart form cannot be read: {getattr(error, 'message', error)}") from None
+    return _gather(form.multi_items())
+
+
+async def read_fields(request: Request, body: bytes) -> dict[str, Any]:
+    """Return the fields of the query string, overruled by the body's."""
+    query = request.scope["query_string"]
+    fields = parse_form(query) if query else {}
+    if not body:
+        return fields
+    kind = request.headers.get("content-type", "").lower()
+    if kind.startswith("multipart/form-data"):
+        return fields | await _parse_multipart(request, body)
+    # curl -d calls anything a form.
+    is_json = "json" in kind or body.lstrip().startswith(b"{")
+    return fields | (parse_json(body) if is_json else parse_form(body))
+
+
+def validate(schema: type[Fields], fields: dict[str, Any]) -> Fields:
+    """Null counts as absent, and so does an empty option. An error quotes the field's description."""
+    given = {
+        name: value
+        for name, value in fields.items()
+        if value is not None and (value != "" or name in ("q", "text"))
+    }
+    try:
+        return schema.model_validate(given)
+    except ValidationError as error:
+        problem = error.errors(include_input=False)[0]
+        name = str(problem["loc"][0])
+        field = schema.model_fields["q" if name == "text" else name]
+        fault = "is missing" if problem["type"] == "missing" else "is not valid"
+        raise InputError(f"'{name}' {fault}. {field.description}") from None

@@ -1,0 +1,79 @@
+"""Around every request: its id, the check of its host, errors as JSON, and its log line and metric."""
+
+import os
+import re
+import time
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tsugiki.errors import InputError
+from tsugiki.service.failures import Refusal
+from tsugiki.service.front_end import FrontEnd
+from tsugiki.service.logs import describe_fault, write_log
+from tsugiki.service.settings import is_loopback
+
+_REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+_POLLED = ("/health", "/ready", "/metrics")
+_PORT = re.compile(r":\d*\Z")
+
+
+def _error_reply(error: Exception, request_id: str) -> JSONResponse:
+    if isinstance(error, InputError):
+        return JSONResponse({"error": str(error)}, 400)
+    if isinstance(error, Refusal):
+        headers = {"Retry-After": str(error.retry_after)} if error.retry_after else None
+        return JSONResponse({"error": str(error)}, error.status, headers)
+    write_log("A request failed.", "error", request_id=request_id, **describe_fault(error))
+    return JSONResponse({"error": f"The server met a fault. Its log has it under {request_id}."}, 500)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, front: FrontEnd) -> None:
+        self._app, self._settings, self._metrics = app, front.settings, front.metrics
+        self._last_good_host = ""
+
+    def _check_host(self, host: str) -> None:
+        """A web page can reach a loopback server through a name of its own that it points at 127.0.0.1."""
+        if host != self._last_good_host and self._settings.loopback_only:
+            if host and not is_loopback(_PORT.sub("", host).strip("[]")):
+                raise Refusal(
+                    403,
+                    "With no API keys, this server answers only to localhost and loopback addresses. "
+                    "Set TSUGIKI_API_KEYS, or start it with --no-auth.",
+                )
+            self._last_good_host = host
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        started, status, headers = time.perf_counter(), 0, Headers(scope=scope)
+        request_id = headers.get("x-request-id", "")
+        if not _REQUEST_ID.fullmatch(request_id):
+            request_id = os.urandom(8).hex()
+
+        async def send_marked(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                marks = (b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")
+                message["headers"] = [*message["headers"], *marks]
+            await send(message)
+
+        try:
+            self._check_host(headers.get("host", ""))
+            await self._app(scope, receive, send_marked)
+        except Exception as error:
+            if status:
+                raise
+            await _error_reply(error, request_id)(scope, receive, send_marked)
+        finally:
+            # The route's pattern, since a path may hold anything.
+            route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
+            self._metrics.requests.labels(route, status).observe(seconds)
+            if self._settings.access_log and route not in _POLLED:
+                write_log(
+                    "request", request_id=request_id, route=route, status=status, ms=round(1000 * seconds, 2)
+                )

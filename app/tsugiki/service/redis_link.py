@@ -1,0 +1,127 @@
+"""Redis where it may be done without: as the cache, and for the rate limit."""
+
+import asyncio
+import contextlib
+import hashlib
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError, ResponseError
+
+from tsugiki.errors import InputError
+from tsugiki.service.logs import write_log
+from tsugiki.service.metrics import Metrics
+
+Value = TypeVar("Value")
+
+REDIS_FAULTS = (RedisError, OSError)  # TimeoutError is one of the latter
+
+_PATIENCE = 0.5  # seconds
+_KEYS_A_COMMAND = 250
+_SEAL_BYTES = 8
+
+
+def connect(url: str) -> Redis:
+    """The one retry replaces a connection that a restart has left dead. Callers set their own deadlines."""
+    try:
+        pool = BlockingConnectionPool.from_url(
+            url,
+            max_connections=64,
+            timeout=None,
+            socket_timeout=None,
+            retry=Retry(NoBackoff(), 1),
+            protocol=2,
+        )
+    except ValueError:
+        raise InputError("TSUGIKI_REDIS_URL is wrong. Its form is redis://:PASSWORD@HOST:PORT/DB.") from None
+    return Redis.from_pool(pool)
+
+
+class RedisLink:
+    """After one failure, nobody waits for Redis until a probe in the background finds it well."""
+
+    def __init__(self, url: str, metrics: Metrics) -> None:
+        self._redis, self._metrics = connect(url), metrics
+        self._probe: asyncio.Task[None] | None = None
+
+    async def ask(self, command: Callable[[Redis], Awaitable[Value]]) -> Value | None:
+        """Return None if Redis cannot answer now."""
+        if self._probe:
+            return None
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                return await command(self._redis)
+        except REDIS_FAULTS as error:
+            self._metrics.redis_errors.inc()
+            # A Redis that is full refuses writes promptly, and can still be read.
+            if not isinstance(error, ResponseError) and not self._probe:
+                write_log(
+                    "Redis does not answer. Going on without it.", "warning", fault=type(error).__name__
+                )
+                self._probe = asyncio.create_task(self._wait_for_recovery())
+            return None
+
+    async def _wait_for_recovery(self) -> None:
+        while self._probe:
+            await asyncio.sleep(_PATIENCE)
+            with contextlib.suppress(*REDIS_FAULTS):
+                async with asyncio.timeout(_PATIENCE):
+                    await self._redis.execute_command("PING")
+                self._probe = None
+        write_log("Redis answers again.")
+
+    async def close(self) -> None:
+        if self._probe:
+            self._probe.cancel()
+        await self._redis.aclose()
+
+
+def _name(key: bytes) -> str:
+    return f"tsugiki:cache:{key.hex()}"
+
+
+def _seal(key: bytes, content: bytes) -> bytes:
+    return hashlib.blake2b(content, digest_size=_SEAL_BYTES, key=key).digest()
+
+
+def _unseal(key: bytes, value: bytes | None) -> str | None:
+    """Whatever was not written whole under this very key is a miss."""
+    if value and value[:_SEAL_BYTES] == _seal(key, value[_SEAL_BYTES:]):
+        return value[_SEAL_BYTES:].decode()
+    return None
+
+
+class RedisCache:
+    """Its keys expire and the queue's do not, so `volatile-lru` evicts from the cache alone."""
+
+    def __init__(self, link: RedisLink, seconds: int) -> None:
+        self._link, self._seconds = link, seconds
+
+    async def get(self, keys: Sequence[bytes]) -> list[str | None]:
+        found: list[str | None] = []
+        for start in range(0, len(keys), _KEYS_A_COMMAND):
+            some = keys[start : start + _KEYS_A_COMMAND]
+            values = await self._link.ask(partial(self._read, some))
+            found += map(_unseal, some, values or [None] * len(some))
+        return found
+
+    async def put(self, results: Mapping[bytes, str]) -> None:
+        entries = iter(results.items())
+        while some := list(islice(entries, _KEYS_A_COMMAND)):
+            await self._link.ask(partial(self._write, some))
+
+    @staticmethod
+    async def _read(keys: Sequence[bytes], redis: Redis) -> Any:
+        return await redis.mget(list(map(_name, keys)))
+
+    async def _write(self, entries: list[tuple[bytes, str]], redis: Redis) -> None:
+        pipeline = redis.pipeline(transaction=False)
+        for key, result in entries:
+            content = result.encode()
+            pipeline.set(_name(key), _seal(key, content) + content, ex=self._seconds)
+        await pipeline.execute()

@@ -1,0 +1,130 @@
+"""What requests and replies hold. Requests are checked against these; replies are only described."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, BaseModel, Field
+
+from tsugiki.model.manifest import Backend, Preorder
+
+_TEXT = AliasChoices("q", "text")
+
+
+class Keyed(BaseModel):
+    api_key: Annotated[str | None, Field(description="A string, if the server has API keys.")] = None
+
+
+class DetectRequest(Keyed):
+    q: str = Field(validation_alias=_TEXT, description="Send the text as a string.", examples=["こんにちは"])
+
+
+class TranslateRequest(Keyed):
+    q: str | Annotated[list[str], Field(fail_fast=True)] = Field(
+        validation_alias=_TEXT,
+        description="Send the text as a string, or a list of strings.",
+        examples=["I like dogs."],
+    )
+    source: str = Field(description="Choose from: en, ja, zh, auto.", examples=["en"])
+    target: str = Field(description="Choose from: en, ja.", examples=["ja"])
+    format: Annotated[Literal["text", "html"], Field(description="Choose from: text, html.")] = "text"
+    alternatives: Annotated[
+        int, Field(ge=0, description="How many other translations to add: 0 or more.")
+    ] = 0
+    backend: Annotated[Literal["auto", Backend], Field(description="Choose from: auto, t2s, pbmt.")] = "auto"
+    preorder: Annotated[
+        Preorder | None, Field(description="For pbmt, choose from: head-final, learned, none.")
+    ] = None
+    model: Annotated[str | None, Field(description="Choose a name from GET /models.")] = None
+    explain: Annotated[
+        bool, Field(description="Whether to add each sentence's derivation: true or false.")
+    ] = False
+
+
+class Detection(BaseModel):
+    confidence: int = Field(ge=0, le=100)
+    language: str
+
+
+class TranslateReply(BaseModel):
+    """Where `q` is a list, the first four hold an item for each of its strings."""
+
+    translatedText: str | list[str]
+    detectedLanguage: Detection | list[Detection] | None = Field(None, description="For source=auto.")
+    alternatives: list[str] | list[list[str]] | None = None
+    sentences: list[dict[str, Any]] | list[list[dict[str, Any]]] | None = Field(
+        None, description="For explain."
+    )
+    backend: str | None = Field(description="Several are joined by +; null if no model was needed.")
+    model: str | None = Field(description="Several are joined by +; null if no model was needed.")
+    pivot: str | None = Field(None, description="The language that the text went through, if any.")
+    cached: bool = Field(description="Whether every sentence came from the cache.")
+
+
+class Named(BaseModel):
+    code: str
+    name: str
+
+
+class Language(Named):
+    targets: list[str]
+
+
+class ModelSystem(BaseModel):
+    backend: Backend
+    preorder: Preorder | None
+    scores: dict[str, float] = Field(description="On the model's own dev set.")
+
+
+class ModelSummary(BaseModel):
+    name: str
+    source: str
+    target: str
+    default: bool = Field(description="Whether requests that name no model get this one.")
+    shipped: bool
+    version: str
+    systems: list[ModelSystem] = Field(description="The one that backend=auto picks comes first.")
+
+
+class DefaultLanguages(BaseModel):
+    source: Named
+    target: Named
+
+
+class FrontendSettings(BaseModel):
+    charLimit: int
+    frontendTimeout: int
+    apiKeys: bool
+    keyRequired: bool
+    suggestions: bool
+    filesTranslation: bool
+    supportedFilesFormat: list[str]
+    language: DefaultLanguages
+
+
+class Status(BaseModel):
+    status: str
+
+
+class Error(BaseModel):
+    error: str = Field(description="What is wrong, and what to do.")
+
+
+_REFUSALS = {
+    400: "Bad input, or no API key.",
+    403: "A wrong API key.",
+    408: "The body came too slowly.",
+    413: "Past a limit on size.",
+    429: "Past the key's rate limit.",
+    500: "The text made two workers fail.",
+    503: "Too much work, or no worker. See Retry-After.",
+}
+
+
+def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Error, "description": _REFUSALS[status]} for status in statuses}
+
+
+def body_of(schema: type[BaseModel]) -> dict[str, Any]:
+    """Describe for OpenAPI a body that we read ourselves."""
+    kinds = "application/json", "application/x-www-form-urlencoded", "multipart/form-data"
+    content = {kind: {"schema": schema.model_json_schema()} for kind in kinds}
+    return {"requestBody": {"required": True, "content": content}}

@@ -1,0 +1,78 @@
+"""Every setting of the service. Each is read from the variable TSUGIKI_<NAME>."""
+
+import ipaddress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from tsugiki.errors import InputError
+from tsugiki.executors import core_count
+from tsugiki.model.catalog import Setup
+
+CommaSeparated = Annotated[
+    tuple[str, ...],
+    NoDecode,
+    BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value),
+]
+
+
+class Settings(BaseSettings):
+    """docs/operations.md says what each means."""
+
+    model_config = SettingsConfigDict(env_prefix="TSUGIKI_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    models: Path | None = None
+    analyzer: Literal["onnx", "stanza"] = "onnx"
+    parsers: Path | None = None
+
+    queue: Literal["local", "redis"] = "local"
+    workers: int = Field(default_factory=core_count, ge=1)
+    job_timeout: float = Field(60, gt=0)
+    redis_url: str | None = Field(None, pattern="^(rediss?|unix)://", repr=False)
+    cache_megabytes: float = Field(64, ge=0)
+    cache_seconds: int = Field(7 * 24 * 3600, ge=1)
+
+    api_keys: CommaSeparated = Field((), repr=False)
+    no_auth: bool = False
+    rate_limit: int = Field(6000, ge=0)
+    cors_origins: CommaSeparated = ()
+
+    max_characters: int = Field(200_000, ge=1)
+    max_strings: int = Field(2000, ge=1)
+    max_alternatives: int = Field(10, ge=0, le=1000)
+    max_queue: int = Field(2_000_000, ge=1)
+    body_timeout: float = Field(30, gt=0)
+
+    access_log: bool = True
+
+    @property
+    def setup(self) -> Setup:
+        folders = (self.models.resolve(),) if self.models else ()
+        return Setup(folders, self.analyzer, self.parsers.resolve() if self.parsers else None)
+
+    @property
+    def loopback_only(self) -> bool:
+        return not self.api_keys and not self.no_auth
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def read_settings(**given: Any) -> Settings:
+    """Return the environment's settings, overruled by those of `given` that are not None."""
+    try:
+        settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]  # its value is not shown: it may hold a password
+        raise InputError(f"TSUGIKI_{str(problem['loc'][0]).upper()} is wrong. {problem['msg']}.") from None
+    if settings.queue == "redis" and not settings.redis_url:
+        raise InputError("The Redis queue needs TSUGIKI_REDIS_URL, such as redis://127.0.0.1:6379.")
+    return settings

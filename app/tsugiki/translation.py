@@ -1,0 +1,185 @@
+"""The way of a request, for Python, the command line and HTTP alike. Only the `Workforce` differs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from tsugiki.cache import Cache, cache_key
+from tsugiki.corpus.languages import code_language
+from tsugiki.errors import InputError
+from tsugiki.jobs import Job, Kind, read_result
+from tsugiki.model.catalog import Catalog, Entry
+from tsugiki.results import Options
+from tsugiki.text.detection import detect_language
+from tsugiki.text.document import FORMATS, SOURCES, Document, check_unicode, read_document
+
+Value = TypeVar("Value")
+
+AUTO = "auto"
+
+
+class Request(NamedTuple):
+    texts: Sequence[str]
+    source: str
+    target: str
+    format: str = "text"
+    backend: str = AUTO
+    preorder: str | None = None
+    model: str | None = None
+    alternatives: int = 0
+    explain: bool = False
+
+
+class Step(NamedTuple):
+    """One model's part in a translation."""
+
+    model: str
+    source: str
+    target: str
+    backend: str
+    preorder: str | None
+
+
+@dataclass(slots=True)
+class Translation:
+    text: str
+    source: str
+    confidence: int | None = None  # from 0 to 100, if the source language was detected
+    alternatives: list[str] = field(default_factory=list)
+    sentences: list[dict[str, Any]] = field(default_factory=list)  # the explanations, if asked for
+    steps: list[Step] = field(default_factory=list)  # two through a pivot; none from a language into itself
+    cached: bool = True  # whether no sentence had to be translated
+
+
+class Workforce(Protocol):
+    async def run(self, job: Job) -> list[str]:
+        """Return the encoded result of each sentence. They are distinct, and may be many."""
+
+    async def aside(self, work: Callable[[], Value]) -> Value:
+        """Do some text handling, wherever it holds nobody up."""
+
+
+def language_of(code: str, role: str = "source") -> str:
+    """Read a code such as `EN`, `ja-JP` or `zh-Hans`."""
+    if code in SOURCES:
+        return code
+    language = "zh" if code.lower() == "zt" else code_language(code[:40])
+    if language not in SOURCES:
+        raise InputError(f"There is no {role} language {code[:40]!r}. Choose from: {', '.join(SOURCES)}.")
+    return language
+
+
+class _Leg(NamedTuple):
+    """A text on its way through one model."""
+
+    translation: Translation
+    step: Step
+    kind: Kind
+    document: Document
+
+
+class _Passing:
+    """One request's texts, as they pass through their models."""
+
+    def __init__(self, request: Request, catalog: Catalog) -> None:
+        if request.format not in FORMATS:
+            raise InputError(
+                f"There is no format {request.format[:40]!r}. Choose from: {', '.join(FORMATS)}."
+            )
+        if request.alternatives < 0:
+            raise InputError("'alternatives' cannot be negative.")
+        self._request, self._catalog = request, catalog
+        self._source = None if request.source.lower() == AUTO else language_of(request.source)
+        self._target = language_of(request.target, "target")
+        self._plans: dict[str, list[tuple[Step, Kind]]] = {}
+        if self._source:
+            self._plan(self._source)
+        self.translations: list[Translation] = []
+        self.legs: list[_Leg] = []
+
+    def _choose(self, entry: Entry, is_first: bool, is_last: bool) -> tuple[Step, Kind]:
+        request = self._request
+        name = entry.manifest.choose(request.backend, request.preorder if is_first else None)
+        system = entry.manifest.systems[name]
+        options = Options(name, request.alternatives if is_last else 0, request.explain)
+        step = Step(entry.name, *entry.pair, system.backend, system.preorder)
+        return step, Kind(entry.name, entry.version, options)
+
+    def _plan(self, source: str) -> list[tuple[Step, Kind]]:
+        if source not in self._plans:
+            route = self._catalog.route(source, self._target, self._request.model)
+            self._plans[source] = [
+                self._choose(entry, entry is route[0], entry is route[-1]) for entry in route
+            ]
+        return self._plans[source]
+
+    def begin(self) -> None:
+        for text in self._request.texts:
+            check_unicode(text)
+            if self._source:
+                self.translations.append(Translation(text, self._source))
+            else:
+                self.translations.append(Translation(text, *detect_language(text, self._request.format)[0]))
+        self._read()
+
+    def _read(self) -> None:
+        self.legs = []
+        for translation in self.translations:
+            plan = self._plan(translation.source)
+            if len(translation.steps) < len(plan):
+                step, kind = plan[len(translation.steps)]
+                document = read_document(translation.text, step.source, step.target, self._request.format)
+                self.legs.append(_Leg(translation, step, kind, document))
+
+    def advance(self, found: dict[Kind, dict[str, str]], fresh: dict[Kind, set[str]]) -> None:
+        """Write each text from its sentences' results, and read it again if it has further to go."""
+        for translation, step, kind, document in self.legs:
+            results = [read_result(found[kind][sentence]) for sentence in document.sentences]
+            ranks = range(max((len(result.renderings) for result in results), default=1))
+            written = [
+                document.write([r.renderings[min(rank, len(r.renderings) - 1)] for r in results])
+                for rank in ranks
+            ]
+            translation.text, *translation.alternatives = dict.fromkeys(written)
+            translation.steps.append(step)
+            translation.cached &= fresh[kind].isdisjoint(document.sentences)
+            if kind.options.explain:
+                translation.sentences += [
+                    {"text": sentence, **step._asdict(), **result.explanation}
+                    for sentence, result in zip(document.sentences, results, strict=True)
+                    if result.explanation
+                ]
+        self._read()
+
+
+async def _results(job: Job, cache: Cache, workforce: Workforce) -> tuple[dict[str, str], set[str]]:
+    """Return each sentence's result, and the sentences that the cache lacked."""
+    keys = await workforce.aside(lambda: [cache_key(job.kind, sentence) for sentence in job.sentences])
+    cached = list(zip(job.sentences, keys, await cache.get(keys), strict=True))
+    found = {sentence: result for sentence, _, result in cached if result is not None}
+    missing = {sentence: key for sentence, key, result in cached if result is None}
+    if missing:
+        results = await workforce.run(Job(job.kind, list(missing)))
+        await cache.put(dict(zip(missing.values(), results, strict=True)))
+        found.update(zip(missing, results, strict=True))
+    return found, set(missing)
+
+
+async def translate(
+    request: Request, catalog: Catalog, cache: Cache, workforce: Workforce
+) -> list[Translation]:
+    """Translate each text. It suspends only where the cache or the workforce does."""
+    passing = _Passing(request, catalog)
+    await workforce.aside(passing.begin)
+    found: dict[Kind, dict[str, str]] = {}
+    fresh: dict[Kind, set[str]] = {}
+    while passing.legs:
+        wanted: dict[Kind, list[str]] = {}
+        for leg in passing.legs:
+            wanted.setdefault(leg.kind, []).extend(leg.document.sentences)
+        for kind, sentences in wanted.items():
+            found[kind], fresh[kind] = await _results(
+                Job(kind, list(dict.fromkeys(sentences))), cache, workforce
+            )
+        await workforce.aside(lambda: passing.advance(found, fresh))
+    return passing.translations

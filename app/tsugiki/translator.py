@@ -1,0 +1,157 @@
+"""Translation from Python."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import BrokenExecutor, Executor
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, Self, overload
+
+from tsugiki.cache import MemoryCache
+from tsugiki.errors import InputError, TsugikiError
+from tsugiki.jobs import Job, Outcome, Runner
+from tsugiki.model.catalog import Catalog, Setup, model_folder
+from tsugiki.translation import AUTO, Request, Translation, Value, translate
+
+_JOB_SENTENCES = 128
+_WORTH_PROCESSES = 60_000  # characters; fewer are translated sooner than processes start
+
+
+@lru_cache(maxsize=2)
+def _runner(setup: Setup, version: str) -> Runner:
+    """A cluster outlives its callers, so a model that was retrained in place must be read again."""
+    return Runner(Catalog(setup))
+
+
+def _run_elsewhere(setup: Setup, job: Job) -> Outcome:
+    return _runner(setup, job.kind.version).run(job)
+
+
+class _Hands:
+    """Runs jobs in this thread, or on an executor."""
+
+    def __init__(self, catalog: Catalog, workers: int, executor: Executor | None) -> None:
+        self.runner = Runner(catalog)
+        self._workers, self._executor = workers, executor
+        self._processes: Executor | None = None
+        self._characters = 0
+
+    def _spread(self, job: Job) -> Executor | None:
+        self._characters += sum(map(len, job.sentences))
+        if self._executor or self._workers == 1 or len(job.sentences) <= _JOB_SENTENCES:
+            return self._executor
+        if not self._processes and self._characters >= _WORTH_PROCESSES:
+            from tsugiki.executors import local_processes
+
+            self._processes = local_processes(self._workers)
+        return self._processes
+
+    async def run(self, job: Job) -> list[str]:
+        starts = range(0, len(job.sentences), _JOB_SENTENCES)
+        jobs = [Job(job.kind, job.sentences[start : start + _JOB_SENTENCES]) for start in starts]
+        if executor := self._spread(job):
+            try:
+                outcomes = list(executor.map(partial(_run_elsewhere, self.runner.catalog.setup), jobs))
+            except BrokenExecutor as error:
+                self.close()
+                raise TsugikiError("A worker process died. Check the free memory, or use fewer.") from error
+        else:
+            outcomes = list(map(self.runner.run, jobs))
+        return [result for outcome in outcomes for result in outcome.results]
+
+    async def aside(self, work: Callable[[], Value]) -> Value:
+        return work()
+
+    def close(self) -> None:
+        if self._processes:
+            self._processes.shutdown(cancel_futures=True)
+            self._processes = None
+
+
+class Translator:
+    """Translates with the shipped models and your own. Models load on first use. Threads may share one.
+
+    `model` is a folder, or a shipped model's name; it is used wherever no other is named. `models` is a
+    folder of models to offer beside the shipped ones. Large inputs are spread over `workers` processes,
+    or all input over `executor`.
+    """
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        *,
+        models: str | Path | None = None,
+        analyzer: str = "onnx",
+        parsers: str | Path | None = None,
+        workers: int = 1,
+        executor: Executor | None = None,
+        cache_megabytes: float = 64,
+    ) -> None:
+        if workers < 1:
+            raise InputError("There must be at least one worker.")
+        folders = [] if model is None else [model_folder(model)]
+        folders += [] if models is None else [Path(models).resolve()]
+        self.catalog = Catalog(Setup(tuple(folders), analyzer, Path(parsers).resolve() if parsers else None))
+        self._model = None if model is None else folders[0].name
+        self._cache = MemoryCache(cache_megabytes)
+        self._hands = _Hands(self.catalog, workers, executor)
+
+    @overload
+    def translate(
+        self, text: str, source: str | None = None, target: str | None = None, **options: Any
+    ) -> str: ...
+
+    @overload
+    def translate(
+        self, text: Iterable[str], source: str | None = None, target: str | None = None, **options: Any
+    ) -> list[str]: ...
+
+    def translate(
+        self, text: str | Iterable[str], source: str | None = None, target: str | None = None, **options: Any
+    ) -> str | list[str]:
+        """Translate a string, or each of several. The options are those of `translations`."""
+        found = self.translations([text] if isinstance(text, str) else text, source, target, **options)
+        return found[0].text if isinstance(text, str) else [translation.text for translation in found]
+
+    def translations(
+        self,
+        texts: Iterable[str],
+        source: str | None = None,
+        target: str | None = None,
+        *,
+        format: str = "text",
+        backend: str = AUTO,
+        preorder: str | None = None,
+        model: str | None = None,
+        alternatives: int = 0,
+        explain: bool = False,
+    ) -> list[Translation]:
+        """Translate each text, with details. Languages default to the model's, or the source to auto."""
+        texts = [texts] if isinstance(texts, str) else list(texts)
+        if not all(isinstance(text, str) for text in texts):
+            raise InputError("Every text must be a string.")
+        model = model or self._model
+        pair = self.catalog.named(model).pair if model else (AUTO, "")
+        source, target = source or pair[0], target or pair[1]
+        if not target:
+            raise InputError("Name the target language, or a model.")
+        request = Request(texts, source, target, format, backend, preorder, model, alternatives, explain)
+        # Neither this cache nor these hands ever suspend, so there is no need of an event loop.
+        try:
+            translate(request, self.catalog, self._cache, self._hands).send(None)
+        except StopIteration as finished:
+            return finished.value
+        raise AssertionError("the translation suspended")
+
+    def warm_up(self) -> None:
+        """Load every model now, and compile the decoders if this machine has not yet."""
+        self._hands.runner.warm_up()
+
+    def close(self) -> None:
+        """End any worker processes."""
+        self._hands.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
