@@ -1,6 +1,7 @@
 """One reader for JSON, forms and query strings."""
 
 import asyncio
+import codecs
 from collections.abc import AsyncGenerator, Iterable
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
@@ -58,7 +59,7 @@ def parse_form(encoded: bytes) -> dict[str, Any]:
 
 def parse_json(body: bytes) -> dict[str, Any]:
     try:
-        content = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+        content = orjson.loads(body)
     except orjson.JSONDecodeError as error:
         raise InputError(f"The body is not valid JSON: {error}.") from None
     if not isinstance(content, dict):
@@ -88,6 +89,7 @@ async def read_fields(request: Request, body: bytes) -> dict[str, Any]:
     kind = request.headers.get("content-type", "").lower()
     if kind.startswith("multipart/form-data"):
         return fields | await _parse_multipart(request, body)
+    body = body.removeprefix(codecs.BOM_UTF8)
     # curl -d calls anything a form.
     is_json = "json" in kind or body.lstrip().startswith(b"{")
     return fields | (parse_json(body) if is_json else parse_form(body))

@@ -8,6 +8,8 @@ import signal
 import socket
 import time
 import uuid
+from collections.abc import Coroutine
+from typing import Any
 
 import orjson
 from taskiq_redis import RedisStreamBroker
@@ -20,6 +22,19 @@ from tsugiki.service.queue import BEAT, GROUP, PATIENCE, SILENCE, Heartbeat, hea
 from tsugiki.service.redis_link import REDIS_FAULTS, connect
 from tsugiki.service.settings import Settings
 from tsugiki.service.wire import answer
+
+
+async def _race(*coroutines: Coroutine[Any, Any, None], patience: float) -> None:
+    """Run until one of them ends, and raise its error if it has one."""
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        # On Python 3.11, redis-py's timeouts can swallow a cancellation, so it is repeated.
+        while running := [task for task in tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=patience)
+        await asyncio.gather(*tasks, return_exceptions=True)
+    done.pop().result()
 
 
 class _Worker:
@@ -91,9 +106,7 @@ class _Worker:
             await self._announce(self._versions)
             self._is_up = True
             write_log("The worker is ready.", pid=os.getpid(), models=list(self.runner.catalog.entries))
-            async with asyncio.TaskGroup() as group:
-                group.create_task(self._beat())
-                group.create_task(self._take_jobs(broker))
+            await _race(self._beat(), self._take_jobs(broker), patience=0.05)
         finally:
             await broker.shutdown()
 
@@ -101,24 +114,22 @@ class _Worker:
         while True:
             try:
                 await self._session()
-            except* REDIS_FAULTS as errors:
+            except REDIS_FAULTS as error:
                 if self._is_up is not False:
-                    write_log(
-                        "The queue does not answer.", "error", fault=type(errors.exceptions[0]).__name__
-                    )
+                    write_log("The queue does not answer.", "error", fault=type(error).__name__)
                 self._is_up = False
             await asyncio.sleep(BEAT)
 
-    async def work(self) -> None:
+    async def _until_stopped(self) -> None:
         """Return after SIGTERM or SIGINT, once the job in hand is answered."""
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with asyncio.TaskGroup() as group:
-            working = group.create_task(self._persist())
-            await stop.wait()
-            await self._busy.acquire()
-            working.cancel()
+        await stop.wait()
+        await self._busy.acquire()
+
+    async def work(self) -> None:
+        await _race(self._persist(), self._until_stopped(), patience=BEAT)
         with contextlib.suppress(*REDIS_FAULTS):
             await self._announce([])
         await self._redis.aclose()
