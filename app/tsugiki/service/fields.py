@@ -19,10 +19,17 @@ Fields = TypeVar("Fields", bound=BaseModel)
 _MOST_FIELDS = 10_000
 
 
+def header(request: Request, name: bytes) -> str:
+    """Several times as quick as `request.headers`."""
+    for found, value in request.scope["headers"]:
+        if found == name:
+            return value.decode("latin-1")
+    return ""
+
+
 async def read_body(request: Request, limit: int, limit_name: str, seconds: float) -> bytes:
     """Refuse a body of over `limit` bytes as soon as that is known."""
-    declared = request.headers.get("content-length", "")
-    size = int(declared) if declared.isdecimal() else 0
+    size = int(header(request, b"content-length") or 0)  # the HTTP parser has checked it
     body = bytearray()
     try:
         async with asyncio.timeout(seconds):
@@ -86,7 +93,7 @@ async def read_fields(request: Request, body: bytes) -> dict[str, Any]:
     fields = parse_form(query) if query else {}
     if not body:
         return fields
-    kind = request.headers.get("content-type", "").lower()
+    kind = header(request, b"content-type").lower()
     if kind.startswith("multipart/form-data"):
         return fields | await _parse_multipart(request, body)
     body = body.removeprefix(codecs.BOM_UTF8)

@@ -5,6 +5,9 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from tsugiki.cache import Cache, MemoryCache
 from tsugiki.errors import InputError
@@ -21,36 +24,40 @@ from tsugiki.translation import Request, Translation, Value, translate
 _SHORT = 2000  # characters, which take less time to read and write than to hand to a thread and back
 _STRING_COST = 20  # in characters
 _REQUEST_COST = 1000
+_REPEATED = 4_000_000  # characters
 
 
-class _CountedCache:
-    def __init__(self, cache: Cache, metrics: Metrics) -> None:
-        self._cache, self._metrics = cache, metrics
-
-    async def get(self, keys: Sequence[bytes]) -> list[str | None]:
-        found = await self._cache.get(keys)
-        if misses := found.count(None):
-            self._metrics.cache_misses.inc(misses)
-        self._metrics.cache_hits.inc(len(found) - misses)
-        return found
-
-    async def put(self, results: Mapping[bytes, str]) -> None:
-        await self._cache.put(results)
+class _Answer(NamedTuple):
+    translations: list[Translation]
+    sentences: int
+    characters: int
 
 
 class Errand:
-    """The workforce of one admitted request."""
+    """One admitted request: its workforce, and its view of the cache."""
 
-    def __init__(self, front: "FrontEnd", is_long: bool, gone: Callable[[], Awaitable[object]]) -> None:
-        self._front, self._is_long, self._gone = front, is_long, gone
+    def __init__(self, front: "FrontEnd", size: int, gone: Callable[[], Awaitable[object]]) -> None:
+        self._front, self._size, self._gone = front, size, gone
         self._text_seconds = 0.0
+        self._hits = 0
+
+    async def get(self, keys: Sequence[bytes]) -> list[str | None]:
+        found = await self._front.cache.get(keys)
+        misses = found.count(None)
+        self._front.metrics.cache_misses.inc(misses)
+        self._front.metrics.cache_hits.inc(len(found) - misses)
+        self._hits += len(found) - misses
+        return found
+
+    async def put(self, results: Mapping[bytes, str]) -> None:
+        await self._front.cache.put(results)
 
     async def run(self, job: Job) -> list[str]:
         return await self._front.scheduler.run(job, self._gone)
 
     async def aside(self, work: Callable[[], Value]) -> Value:
         started = time.perf_counter()
-        if self._is_long:
+        if self._size > _SHORT:
             value = await asyncio.get_running_loop().run_in_executor(self._front.threads, work)
         else:
             value = work()
@@ -58,17 +65,25 @@ class Errand:
         return value
 
     async def translate(self, request: Request) -> list[Translation]:
+        """The request must be hashable, and the result must not be changed."""
         front, started = self._front, time.perf_counter()
         if request.alternatives > front.settings.max_alternatives:
             raise InputError(
                 f"The limit is {front.settings.max_alternatives} alternatives (TSUGIKI_MAX_ALTERNATIVES)."
             )
-        translations = await translate(request, front.catalog, front.cache, self)
-        if translations and (steps := translations[0].steps):
+        if answer := front.repeated.get(request):
+            front.metrics.cache_hits.inc(answer.sentences)
+            return answer.translations
+        found = await translate(request, front.catalog, self, self)
+        if found and (steps := found[0].steps):
             labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
             front.metrics.stages.labels("text", *labels).observe(self._text_seconds)
             front.metrics.stages.labels("total", *labels).observe(time.perf_counter() - started)
-        return translations
+        is_small = self._size <= _SHORT and not request.explain and not request.alternatives
+        if is_small and not front.link and all(each.cached for each in found):
+            characters = _REQUEST_COST + self._size + sum(len(each.text) for each in found)
+            front.repeated[request] = _Answer(found, self._hits, characters)
+        return found
 
 
 class FrontEnd:
@@ -77,14 +92,15 @@ class FrontEnd:
         self.settings, self.metrics = settings, Metrics()
         self.catalog = Catalog(settings.setup)
         self.catalog.verify()
-        cache: Cache = MemoryCache(settings.cache_megabytes)
+        self.cache: Cache = MemoryCache(settings.cache_megabytes)
         self.link = None
         if settings.redis_url:
             from tsugiki.service.redis_link import RedisCache, RedisLink
 
             self.link = RedisLink(settings.redis_url, self.metrics)
-            cache = RedisCache(self.link, settings.cache_seconds)
-        self.cache = _CountedCache(cache, self.metrics)
+            self.cache = RedisCache(self.link, settings.cache_seconds)
+        # Short requests that keep coming skip even the text handling. Redis, if set, is the only cache.
+        self.repeated: LRUCache[Request, _Answer] = LRUCache(_REPEATED, lambda answer: answer.characters)
         self.access = Access(settings, self.link)
         self.workers = self._workers()
         self.scheduler = Scheduler(self.workers, self.catalog, self.metrics)
@@ -118,7 +134,7 @@ class FrontEnd:
             raise Unavailable("The server has more work than it can queue. Try again shortly.")
         self._admitted += cost
         try:
-            yield Errand(self, size > _SHORT, gone)
+            yield Errand(self, size, gone)
         finally:
             self._admitted -= cost
 

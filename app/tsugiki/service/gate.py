@@ -3,8 +3,8 @@
 import os
 import re
 import time
+from functools import cache
 
-from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -31,7 +31,8 @@ def _error_reply(error: Exception, request_id: str) -> JSONResponse:
 
 class Gate:
     def __init__(self, app: ASGIApp, front: FrontEnd) -> None:
-        self._app, self._settings, self._metrics = app, front.settings, front.metrics
+        self._app, self._settings = app, front.settings
+        self._histogram = cache(front.metrics.requests.labels)
         self._last_good_host = ""
 
     def _check_host(self, host: str) -> None:
@@ -49,8 +50,8 @@ class Gate:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        started, status, headers = time.perf_counter(), 0, Headers(scope=scope)
-        request_id = headers.get("x-request-id", "")
+        started, status, headers = time.perf_counter(), 0, dict(scope["headers"])
+        request_id = headers.get(b"x-request-id", b"").decode("latin-1")
         if not _REQUEST_ID.fullmatch(request_id):
             request_id = os.urandom(8).hex()
 
@@ -63,7 +64,7 @@ class Gate:
             await send(message)
 
         try:
-            self._check_host(headers.get("host", ""))
+            self._check_host(headers.get(b"host", b"").decode("latin-1"))
             await self._app(scope, receive, send_marked)
         except Exception as error:
             if status:
@@ -72,7 +73,7 @@ class Gate:
         finally:
             # The route's pattern, since a path may hold anything.
             route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
-            self._metrics.requests.labels(route, status).observe(seconds)
+            self._histogram(route, status).observe(seconds)
             if self._settings.access_log and route not in _POLLED:
                 write_log(
                     "request", request_id=request_id, route=route, status=status, ms=round(1000 * seconds, 2)

@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse
 from tsugiki import translation
 from tsugiki.service import schemas
 from tsugiki.service.failures import Unavailable
-from tsugiki.service.fields import Fields, read_body, read_fields, validate
+from tsugiki.service.fields import Fields, header, read_body, read_fields, validate
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.schemas import body_of, refusals
 from tsugiki.text.detection import detect_language
@@ -38,7 +38,7 @@ async def read_request(request: Request, schema: type[Fields]) -> Fields:
     limit = _BYTES_A_CHARACTER * characters + _OTHER_FIELDS_BYTES
     name = f"{characters:,} characters (TSUGIKI_MAX_CHARACTERS)"
     fields = await read_fields(request, await read_body(request, limit, name, front.settings.body_timeout))
-    await front.access.check(fields.get("api_key"), request.headers.get("authorization", ""))
+    await front.access.check(fields.get("api_key"), header(request, b"authorization"))
     return validate(schema, fields)
 
 
@@ -78,7 +78,7 @@ def _reply(asked: schemas.TranslateRequest, found: list[translation.Translation]
 async def translate(request: Request) -> Response:
     """Translate text or HTML. The fields may also come in the query string."""
     asked = await read_request(request, schemas.TranslateRequest)
-    texts = [asked.q] if isinstance(asked.q, str) else asked.q
+    texts = (asked.q,) if isinstance(asked.q, str) else tuple(asked.q)
     with front_of(request).admit(texts, request.receive) as errand:
         found = await errand.translate(
             translation.Request(

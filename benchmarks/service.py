@@ -1,0 +1,228 @@
+"""The service's speed and memory over HTTP on loopback. Needs wrk and redis-server, and a quiet machine.
+
+python benchmarks/service.py CORPUS [--seconds 10] [--soak MINUTES]
+
+CORPUS holds at least 50,000 everyday English and Japanese pairs; the English side is translated.
+"""
+
+import argparse
+import contextlib
+import http.client
+import json
+import os
+import random
+import re
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+from fastapi import FastAPI
+
+from tsugiki import Translator
+from tsugiki.corpus.reading import read_corpus
+from tsugiki.executors import core_count
+
+TSUGIKI = [sys.executable, "-m", "tsugiki.cli"]
+BATCH = 5000  # sentences for the Python API
+NAME = "@NAME@"  # wrk puts a new made-up name here in each request
+LUA = f"""
+local bodies, at = {{}}, 0
+function init(arguments)
+    math.randomseed(os.time())
+    for line in io.lines(arguments[1]) do bodies[#bodies + 1] = line end
+end
+local function name()
+    local letters = string.char(math.random(65, 90))
+    for _ = 1, 8 do letters = letters .. string.char(math.random(97, 122)) end
+    return letters
+end
+function request()
+    at = at % #bodies + 1
+    local body = bodies[at]:gsub("{NAME}", name)
+    return wrk.format("POST", "/translate", {{["Content-Type"] = "application/json"}}, body)
+end
+"""
+
+empty_app = FastAPI()
+
+
+@empty_app.post("/translate")
+@empty_app.get("/ready")
+async def empty() -> dict[str, str]:
+    return {}
+
+
+def report(name: str, figure: str) -> None:
+    print(f"{name:<44} {figure}  (load {os.getloadavg()[0]:.1f})", flush=True)
+
+
+def body(text: str) -> str:
+    return json.dumps({"q": text, "source": "en", "target": "ja"})
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def running(command: list[str], **settings: object) -> Iterator[psutil.Process]:
+    variables = os.environ | {f"TSUGIKI_{name.upper()}": str(value) for name, value in settings.items()}
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdout=log, stderr=log, env=variables) as run,
+    ):
+        try:
+            yield psutil.Process(run.pid)
+        finally:
+            run.terminate()
+
+
+def get(port: int, path: str) -> str:
+    """Return the reply, or nothing unless it is a 200."""
+    with (
+        contextlib.suppress(OSError),
+        contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as client,
+    ):
+        client.request("GET", path)
+        reply = client.getresponse()
+        return reply.read().decode() if reply.status == 200 else ""
+    return ""
+
+
+def wait_for(port: int, path: str, text: str = "{") -> None:
+    deadline = time.monotonic() + 300
+    while text not in get(port, path):
+        if time.monotonic() > deadline:
+            sys.exit("The server did not become ready.")
+        time.sleep(0.05)
+
+
+@contextlib.contextmanager
+def serving(**settings: object) -> Iterator[tuple[int, psutil.Process, float]]:
+    """Yield the port, the front end and the seconds until it was ready."""
+    port, started = free_port(), time.monotonic()
+    with running([*TSUGIKI, "serve", "--host", "127.0.0.1", "--port", str(port)], **settings) as front:
+        wait_for(port, "/ready")
+        seconds = time.monotonic() - started
+        wait_for(port, "/metrics", f"tsugiki_workers {core_count()}.0")
+        yield port, front, seconds
+
+
+def wrk(port: int, texts: list[str], seconds: int) -> float:
+    """Return the requests a second from 32 connections. Any error ends the benchmark."""
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder, "requests.lua")).write_text(LUA)
+        (bodies := Path(folder, "bodies")).write_text("\n".join(map(body, texts)))
+        options = ["-t1", "-c32", f"-d{seconds}s", "--timeout", "20s", "-s", str(script)]
+        output = subprocess.check_output(
+            ["wrk", *options, f"http://127.0.0.1:{port}", "--", bodies], text=True
+        )
+    if "Non-2xx" in output or "Socket errors" in output:
+        sys.exit(output)
+    return float(re.findall(r"Requests/sec:\s*([\d.]+)", output)[0])
+
+
+def latencies(port: int, texts: list[str]) -> str:
+    client, taken = http.client.HTTPConnection("127.0.0.1", port), []
+    for text in texts:
+        time.sleep(0.005)
+        started = time.perf_counter()
+        client.request("POST", "/translate", body(text).encode(), {"Content-Type": "application/json"})
+        if "translatedText" not in (reply := json.loads(client.getresponse().read())):
+            sys.exit(str(reply))
+        taken.append(1000 * (time.perf_counter() - started))
+    client.close()
+    return f"median {statistics.median(taken):.1f} ms, p99 {statistics.quantiles(taken, n=100)[-1]:.1f} ms"
+
+
+def memory(process: psutil.Process) -> str:
+    used = process.memory_full_info()
+    return f"{used.rss / 1e6:.0f} MB, {used.uss / 1e6:.0f} of its own"
+
+
+def batch_rate(texts: list[str]) -> float:
+    with Translator("en-ja", workers=core_count(), cache_megabytes=0) as translator:
+        translator.translate(texts)  # starts the workers
+        started = time.perf_counter()
+        translator.translate(texts)
+        return len(texts) / (time.perf_counter() - started)
+
+
+def measure(texts: list[str], seconds: int) -> None:
+    batch = batch_rate(texts[:BATCH])
+    report(f"Python API, {core_count()} workers", f"{batch:,.0f} sentences/s")
+    started = time.perf_counter()
+    subprocess.run(
+        [*TSUGIKI, "translate", "--model", "en-ja"], input=b"Hello.", capture_output=True, check=True
+    )
+    report("tsugiki translate, one sentence", f"{time.perf_counter() - started:.1f} s")
+    port = free_port()
+    command = [sys.executable, "-m", "uvicorn", "service:empty_app", "--app-dir", str(Path(__file__).parent)]
+    with running([*command, "--host", "127.0.0.1", "--port", str(port), "--no-access-log"]):
+        wait_for(port, "/ready")
+        ceiling = wrk(port, texts[:100], seconds)
+    report("Empty FastAPI route", f"{ceiling:,.0f} requests/s")
+
+    def cached(name: str, port: int) -> None:
+        latencies(port, texts[:100])
+        rate = wrk(port, texts[:100], seconds)
+        report(f"Cached, {name}", f"{rate:,.0f} requests/s, {rate / ceiling:.0%} of the empty route")
+
+    def uncached(name: str, port: int) -> None:
+        report(f"One uncached sentence, {name}", latencies(port, texts[100:600]))
+        rate = wrk(port, texts[600:], seconds)
+        if rate * seconds > len(texts) - 600:
+            sys.exit("The corpus ran out of new sentences. Give a larger one, or fewer --seconds.")
+        report(f"Uncached, {name}", f"{rate:,.0f} requests/s, {rate / batch:.0%} of the Python API")
+
+    with serving() as (port, front, ready):
+        report("Ready after", f"{ready:.1f} s")
+        cached("in the process", port)
+        uncached("local pool", port)
+        report("Front end", memory(front))
+        report("A worker", memory(front.children()[-1]))
+    redis_port = free_port()
+    url = f"redis://127.0.0.1:{redis_port}"
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(
+            running(["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""])
+        )
+        for _ in range(core_count()):
+            stack.enter_context(running([*TSUGIKI, "worker"], redis_url=url))
+        port, _, _ = stack.enter_context(serving(queue="redis", redis_url=url))
+        cached("in Redis", port)
+        uncached("Redis queue", port)
+
+
+def soak(texts: list[str], minutes: int) -> None:
+    with serving() as (port, front, _):
+        processes = [front, *front.children()]
+        for minute in range(1, minutes + 1):
+            rate = wrk(port, [f"{NAME}, {text}" for text in texts], 60)
+            sizes = ", ".join(f"{process.memory_info().rss / 1e6:.0f}" for process in processes)
+            report(f"Minute {minute}", f"{rate:,.0f} requests/s, no error; front end and workers: {sizes} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--seconds", type=int, default=10, help="for each run of wrk")
+    parser.add_argument("--soak", type=int, metavar="MINUTES", help="send ever-new text instead")
+    arguments = parser.parse_args()
+    texts = list(dict.fromkeys(text for text, _ in read_corpus([arguments.corpus], "en", "ja").pairs))
+    random.Random(0).shuffle(texts)
+    if arguments.soak:
+        soak(texts, arguments.soak)
+    else:
+        measure(texts, arguments.seconds)
+
+
+if __name__ == "__main__":
+    main()
