@@ -67,7 +67,7 @@ def decide(tree: Tree, weights: NDArray[np.int8], thresholds: Thresholds) -> tup
                 break
             _softmax(weights, step, rows, features(tree, choices, at, step, rows), odds)
             if step == PERSON_STEP:
-                best = np.argmax(odds)
+                best = int(np.argmax(odds))
                 choices[at, step] = best if odds[best] >= thresholds.person else UNSURE
             else:
                 best = PRO if odds[PRO] >= odds[TRACE] else TRACE
@@ -79,8 +79,9 @@ def decide(tree: Tree, weights: NDArray[np.int8], thresholds: Thresholds) -> tup
 
 @routine
 def find(tokens: Records, heads: Longs, weights: NDArray[np.int8], limits: Doubles) -> Records:
-    """Return a FOUND record for each empty category, the later predicates' first. `limits` are the Thresholds."""
+    """Return a FOUND record for each empty category, the later predicates' first."""
     tree = build_tree(tokens, heads)
+    # Numba takes an array from Python much faster than a named tuple.
     choices, confidences = decide(tree, weights, Thresholds(limits[0], limits[1], limits[2]))
     found, count = np.empty(2 * len(tree.predicates), FOUND), 0
     for at in range(len(tokens) - 1, -1, -1):

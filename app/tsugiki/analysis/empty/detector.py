@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tsugiki.analysis.empty.decisions import find
 from tsugiki.analysis.empty.features import HEARER, OTHER, PRO, SPEAKER, SUBJECT_STEP
 from tsugiki.analysis.empty.folder import read_manifest, read_weights
-from tsugiki.analysis.empty.nodes import encode
+from tsugiki.analysis.empty.nodes import OPENING_BRACKETS, encode
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.arrays import Records
 from tsugiki.paths import SHIPPED_MODELS
@@ -41,7 +41,13 @@ def insert(sentence: Sentence, found: Records) -> tuple[Sentence, list[EmptyCate
     old = sentence
     new = Sentence(old.text, [], [], [])
     categories = []
-    heads = [head + bisect_right(positions, head) for head in old.heads]
+    heads = old.heads.copy()
+    for position, predicate, *_ in items:  # a quote that now precedes the subject belongs to the clause
+        while position and old.lemmas[position - 1] in OPENING_BRACKETS:
+            position -= 1
+            if position < heads[position] < predicate:
+                heads[position] = predicate
+    heads = [head + bisect_right(positions, head) for head in heads]
     done = 0
     for position, predicate, step, kind, person, confidence in items:
         word = _PRONOUNS.get(person, "*pro*") if kind == PRO else "*T*"

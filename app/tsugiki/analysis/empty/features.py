@@ -3,16 +3,20 @@
 import numpy as np
 
 from tsugiki.analysis.empty.nodes import (
+    ADVERBIAL,
     ANIMATE,
     ASKING,
     COMMA,
+    COPULA,
     FUNCTION,
     GA,
     MO,
     OBJECT,
+    PARTICLE,
     PUNCTUATION,
     QUOTED,
     SUBJECT,
+    TIME,
     WA,
     WO,
     Tree,
@@ -31,8 +35,8 @@ UNSURE, SPEAKER, HEARER, OTHER, UNSAID = range(
 )  # UNSAID: English has no subject either, as in a command
 CLASSES = 4
 
-ROWS = 1 << 18
-MOST_FEATURES = 256
+ROWS = 1 << 20
+MOST_FEATURES = 320
 # These bound the work at each predicate.
 _DEPENDENTS, _ENDING, _WINDOW = 7, 10, 16
 _CORE = WA | GA | WO | MO | SUBJECT | OBJECT | QUOTED
@@ -89,12 +93,12 @@ def _reach(tree: Tree, noun: int, at: int) -> int:
 
 @routine
 def features(tree: Tree, choices: Longs, at: int, step: int, out: Ints) -> int:
-    """Write the rows of weights that a decision switches on, and return how many. `out` holds MOST_FEATURES."""
+    """Write the rows of weights that a decision switches on, and count them. `out` holds MOST_FEATURES."""
     token, phrase = tree.tokens[at], tree.phrases[at]
     lemma, tag, relation, ending = token.lemma, token.tag, token.relation, phrase.ending
     head, governor, last, subject = phrase.head, phrase.governor, phrase.last, phrase.subject
     frame, comma = phrase.frame & _CORE, phrase.marks & COMMA
-    has_subject, has_object = np.int64(subject != NONE), frame & (OBJECT | WO)
+    has_subject, has_object = int(subject != NONE), frame & (OBJECT | WO)
     place = mix(relation, has_subject)
     final, closing = _word(tree, last), mix(_word(tree, last), _word(tree, last - 1))
     form, following = tree.tokens[last].form, _word(tree, last + 1)
@@ -108,28 +112,30 @@ def features(tree: Tree, choices: Longs, at: int, step: int, out: Ints) -> int:
     topic, nominative = _reach(tree, phrase.topic, at), _reach(tree, phrase.nominative, at)
     nearest, size = phrase.child, len(tree.tokens)
     length, gap = min(at - phrase.start, 12) // 2, min(abs(head - last), 4)
-    z = np.int64(0)
     count = _add(out, 0, 0, (
-        (z, z, z), (lemma, z, z), (lemma, place, z), (lemma, frame, z), (lemma, has_object, z),
-        (lemma, ending, z), (tag, place, z), (tag, relation, frame), (relation, phrase.frame, z),
-        (ending, z, z), (ending, place, z), (ending, relation, frame), (ending, tag, form),
-        (final, place, comma), (closing, place, z), (final, following, z), (closing, following, z),
-        (form, place, token.upos), (form, _tag(tree, last + 1), has_subject), (following, place, z),
-        (following, _word(tree, last + 2), has_subject), (head_lemma, place, z), (head_lemma, head_ending, z),
-        (head_lemma, lemma, z), (head_tag, place, token.upos), (head_tag, relation, frame),
-        (head_relation, place, control), (head_lemma, control, has_subject), (head_ending, place, z),
-        (control, place, z), (control, higher, place), (control, final, place), (control, ending, has_subject),
-        (control, above_relation, place), (above_lemma, place, z), (above_lemma, head_lemma, z),
+        (0, 0, 0), (lemma, 0, 0), (lemma, place, 0), (lemma, frame, 0), (lemma, has_object, 0),
+        (lemma, ending, 0), (tag, place, 0), (tag, relation, frame), (relation, phrase.frame, 0),
+        (ending, 0, 0), (ending, place, 0), (ending, relation, frame), (ending, tag, form),
+        (final, place, comma), (closing, place, 0), (final, following, 0), (closing, following, 0),
+        (form, place, token.upos), (form, _tag(tree, last + 1), has_subject), (following, place, 0),
+        (following, _word(tree, last + 2), has_subject), (head_lemma, place, 0), (head_lemma, head_ending, 0),
+        (head_lemma, lemma, 0), (head_tag, place, token.upos), (head_tag, relation, frame),
+        (head_relation, place, control), (head_lemma, control, has_subject), (head_ending, place, 0),
+        (control, place, 0), (control, higher, place), (control, final, place),
+        (control, ending, has_subject),
+        (control, above_relation, place), (above_lemma, place, 0), (above_lemma, head_lemma, 0),
         (above_lemma, final, control), (_kind(tree, above_subject), control, place),
         (topic, nominative, place), (topic, control, place), (topic, _kind(tree, phrase.topic), place),
-        (topic, final, has_subject), (_kind(tree, subject), relation, frame), (_kind(tree, subject), lemma, z),
-        (_kind(tree, subject), ending, z), (_lemma(tree, subject), _ending(tree, subject), z),
+        (topic, final, has_subject), (_kind(tree, subject), relation, frame),
+        (_kind(tree, subject), lemma, 0),
+        (_kind(tree, subject), ending, 0), (_lemma(tree, subject), _ending(tree, subject), 0),
         (_tag(tree, subject), _ending(tree, subject), token.upos), (length, place, token.upos),
-        (gap, place, comma), (_word(tree, at - 1), place, z), (_word(tree, at - 1), lemma, z),
-        (_lemma(tree, nearest), lemma, z), (_tag(tree, at - 1), tag, relation),
-        (_word(tree, phrase.start - 1), place, z), (np.int64(phrase.start == 0), place, control),
-        (np.int64(last + 2 >= size), place, following),
+        (gap, place, comma), (_word(tree, at - 1), place, 0), (_word(tree, at - 1), lemma, 0),
+        (_lemma(tree, nearest), lemma, 0), (_tag(tree, at - 1), tag, relation),
+        (_word(tree, phrase.start - 1), place, 0), (int(phrase.start == 0), place, control),
+        (int(last + 2 >= size), place, following),
     ))  # fmt: skip
+    count = _subject_features(tree, choices, at, out, count)
     dependent = nearest
     for _ in range(_DEPENDENTS):
         if dependent == NONE:
@@ -140,13 +146,14 @@ def features(tree: Tree, choices: Longs, at: int, step: int, out: Ints) -> int:
             tree.tokens[dependent].relation,
         )
         count = _add(out, count, 1, (
-            (word, marker, z), (marker, role, place), (marker, lemma, z), (_tag(tree, dependent), marker, role),
+            (word, marker, 0), (marker, role, place), (marker, lemma, 0),
+            (_tag(tree, dependent), marker, role),
             (_word(tree, tree.phrases[dependent].last), tree.phrases[dependent].frame & _CORE, place),
         ))  # fmt: skip
         dependent = tree.phrases[dependent].sibling
     for word in range(at + 1, min(last, at + _ENDING) + 1):
         helper = _lemma(tree, word)
-        count = _add(out, count, 2, ((helper, place, z), (helper, frame, z), (_word(tree, word), helper, z)))
+        count = _add(out, count, 2, ((helper, place, 0), (helper, frame, 0), (_word(tree, word), helper, 0)))
     if step == OBJECT_STEP:
         chosen = _state(tree, choices, at)
         count = _add(out, count, 3, (
@@ -158,11 +165,62 @@ def features(tree: Tree, choices: Longs, at: int, step: int, out: Ints) -> int:
     return count
 
 
+@kernel
+def _attachment(tree: Tree, noun: int) -> int:
+    """How the clause that the parser gave a noun to ends."""
+    if noun == NONE or tree.phrases[noun].head == NONE:
+        return NONE
+    return _word(tree, tree.phrases[tree.phrases[noun].head].last)
+
+
+@routine
+def _subject_features(tree: Tree, choices: Longs, at: int, out: Ints, count: int) -> int:
+    """Look beyond the predicate's own dependents for a subject that it may have, or may share."""
+    token, phrase = tree.tokens[at], tree.phrases[at]
+    governor, head, relation, inner = phrase.governor, phrase.head, token.relation, phrase.inner_subject
+    own = _ending(tree, phrase.subject)
+    place = mix(relation, int(phrase.subject != NONE))
+    first, topic, nominative = phrase.first_topic, phrase.topic, phrase.nominative
+    topics = (
+        (first != NONE) + (first != topic) + 4 * (first >= phrase.start) + 8 * (nominative >= phrase.start)
+    )
+    final, comma = _word(tree, phrase.last), phrase.marks & COMMA
+    above = _state(tree, choices, governor)
+    above_subject = NONE if governor == NONE else tree.phrases[governor].subject
+    above_frame = NONE if governor == NONE else tree.phrases[governor].frame & _CORE
+    side = NONE if above_subject == NONE else int(above_subject < at)
+    later = NONE  # whether a topic or nominative comes between this clause and the one above
+    if governor > at:
+        later = (tree.phrases[governor].topic > at) + 2 * (tree.phrases[governor].nominative > at)
+    link = final if token.traits & ADVERBIAL else mix(final, _lemma(tree, head))
+    head_frame = NONE if head == NONE else tree.phrases[head].marks & (PARTICLE | COPULA)
+    head_traits = NONE if head == NONE else tree.tokens[head].traits & (ANIMATE | TIME)
+    stop, quoted = _word(tree, len(tree.tokens) - 1), int(phrase.opening != NONE)
+    bare = int(phrase.last == at)
+    distance = NONE if governor == NONE else min(abs(governor - phrase.last), 12) // 3
+    return _add(out, count, 7, (
+        (topics, place, 0), (topics, place, above), (topics, later, place), (topics, relation, own),
+        (topics, place, token.upos), (topics, link, above), (later, link, place), (later, above, place),
+        (later, side, mix(place, comma)), (side, link, place), (above_frame, above, place),
+        (_kind(tree, first), _reach(tree, first, at), place), (_lemma(tree, first), place, 0),
+        (_tag(tree, first), place, 0), (_attachment(tree, first), _reach(tree, first, at), place),
+        (_kind(tree, inner), place, 0), (_ending(tree, inner), _attachment(tree, inner), place),
+        (_kind(tree, nominative), _attachment(tree, nominative), place),
+        (min(phrase.clauses, 2), topics, place),
+        (_kind(tree, first), token.lemma, 0), (_kind(tree, above_subject), link, side),
+        (_ending(tree, governor), above, place), (_tag(tree, governor), above, place),
+        (head_frame, above, place), (head_traits, relation, phrase.frame & _CORE), (head_frame, link, 0),
+        (stop, place, mix(token.upos, bare)), (stop, final, place), (quoted, topics, place),
+        (phrase.right_frame, place, 0), (distance, above, place), (distance, link, comma),
+        (token.upos, bare, mix(relation, phrase.frame & PARTICLE)), (own, link, above),
+    ))  # fmt: skip
+
+
 @routine
 def _person_features(tree: Tree, choices: Longs, at: int, out: Ints, count: int) -> int:
-    """Person shows in how the sentence ends, and in words anywhere nearby: question words, honorifics, pronouns."""
+    """Person shows in how the sentence ends, and in question words, honorifics and pronouns nearby."""
     phrase, end = tree.phrases[at], len(tree.tokens) - 1
-    is_main, governor = np.int64(phrase.governor == NONE), phrase.governor
+    is_main, governor = int(phrase.governor == NONE), phrase.governor
     stop = _word(tree, end)
     if end and tree.tokens[end].traits & PUNCTUATION:
         end -= 1
@@ -171,22 +229,22 @@ def _person_features(tree: Tree, choices: Longs, at: int, out: Ints, count: int)
     person = NONE - 1
     if governor != NONE and choices[governor, SUBJECT_STEP] == PRO:
         person = choices[governor, PERSON_STEP]
-    asking, z = _question_word(tree, at), np.int64(0)
+    asking = _question_word(tree, at)
     lemma, closing = _lemma(tree, at), mix(final, _word(tree, end - 1))
     count = _add(out, count, 4, (
-        (mood, is_main, asking), (mood, lemma, z), (mood, phrase.ending, z), (closing, stop, is_main),
+        (mood, is_main, asking), (mood, lemma, 0), (mood, phrase.ending, 0), (closing, stop, is_main),
         (closing, _word(tree, end - 2), is_main), (closing, _word(tree, end - 2), _word(tree, end - 3)),
-        (person, z, z), (person, phrase.ending, z), (person, _lemma(tree, governor), z),
-        (asking, phrase.ending, stop), (asking, stop, _tag(tree, at)), (_ending(tree, governor), mood, z),
-        (_word(tree, 0), mood, z), (_word(tree, 0), _word(tree, 1), is_main),
+        (person, 0, 0), (person, phrase.ending, 0), (person, _lemma(tree, governor), 0),
+        (asking, phrase.ending, stop), (asking, stop, _tag(tree, at)), (_ending(tree, governor), mood, 0),
+        (_word(tree, 0), mood, 0), (_word(tree, 0), _word(tree, 1), is_main),
     ))  # fmt: skip
     for word in range(max(at - _WINDOW, 0), at):
         count = _add(
-            out, count, 5, ((_lemma(tree, word), z, z), (_word(tree, word), _word(tree, word + 1), z))
+            out, count, 5, ((_lemma(tree, word), 0, 0), (_word(tree, word), _word(tree, word + 1), 0))
         )
     for word in range(at + 1, min(at + _WINDOW, len(tree.tokens))):
         pair = mix(_word(tree, word - 1), _word(tree, word))
-        count = _add(out, count, 6, ((pair, is_main, z), (_lemma(tree, word), mood, is_main)))
+        count = _add(out, count, 6, ((pair, is_main, 0), (_lemma(tree, word), mood, is_main)))
     return count
 
 

@@ -15,7 +15,7 @@ from tsugiki.analysis.empty.decisions import Thresholds
 from tsugiki.analysis.empty.features import CLASSES, ROWS, STEPS
 from tsugiki.errors import ModelError
 
-FORMAT = 1
+FORMAT = 1  # rises with any change to the features
 MANIFEST = "detector.json"
 WEIGHTS = "weights.npz"
 _REMEDY = "Reinstall Tsugiki, or restore the file from where the detector came."

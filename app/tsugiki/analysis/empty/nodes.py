@@ -14,12 +14,14 @@ from tsugiki.errors import InputError
 
 # A token's traits. The first eight bits say which particle it is.
 _PARTICLES = {lemma: 1 << bit for bit, lemma in enumerate(("は", "が", "を", "も", "に", "の", "と", "で"))}
-WA, GA, WO, MO, PARTICLE = 1, 2, 4, 8, 255
+WA, GA, WO, MO, NO, PARTICLE = 1, 2, 4, 8, 32, 255
 SUBJECT, OBJECT, QUOTED, ASKING, FUNCTION, PUNCTUATION, COMMA, COPULA = (1 << bit for bit in range(8, 16))
 CLAUSAL, ADVERBIAL, CONJUNCTION, OPENER, COMPOUND, NOMINAL, ANIMATE, TIME = (
     1 << bit for bit in range(16, 24)
 )
+OPENING, CLOSING, PRONOUN = (1 << bit for bit in range(24, 27))
 
+OPENING_BRACKETS = ("「", "『", "（")
 _RELATION_TRAITS = {
     "nsubj": SUBJECT, "csubj": SUBJECT | CLAUSAL, "obj": OBJECT, "ccomp": QUOTED | CLAUSAL, "root": CLAUSAL,
     "acl": CLAUSAL, "amod": CLAUSAL, "advcl": CLAUSAL | ADVERBIAL, "case": FUNCTION, "mark": FUNCTION,
@@ -27,16 +29,20 @@ _RELATION_TRAITS = {
     "cc": OPENER, "discourse": OPENER, "vocative": OPENER, "compound": COMPOUND,
 }  # fmt: skip
 _TAG_TRAITS = {
-    "VERB": CLAUSAL, "ADJ": CLAUSAL, "NOUN": NOMINAL, "PROPN": NOMINAL, "PRON": NOMINAL, "NUM": NOMINAL,
-    "PUNCT": PUNCTUATION | OPENER, "INTJ": OPENER, "CCONJ": OPENER,
+    "VERB": CLAUSAL, "ADJ": CLAUSAL, "NOUN": NOMINAL, "PROPN": NOMINAL, "NUM": NOMINAL,
+    "PRON": NOMINAL | PRONOUN, "PUNCT": PUNCTUATION | OPENER, "INTJ": OPENER, "CCONJ": OPENER,
 }  # fmt: skip
 _LEMMAS_WITH = {
     COMMA: "、 ，",
-    ASKING: "何 なに なん 誰 だれ どこ いつ どう なぜ 何故 どれ どの どんな どちら どっち いくら いくつ いかが",
+    OPENING: " ".join(OPENING_BRACKETS),
+    CLOSING: "」 』 ）",
+    ASKING: "何 なに なん 誰 だれ どこ いつ どう なぜ 何故 "
+    "どれ どの どんな どちら どっち いくら いくつ いかが",
     CONJUNCTION: "ば から けど けれど が し ながら たって",
     TIME: "とき 時 場合 ため 為 あと 後 前 間 うち",
-    ANIMATE: "私 わたし わたくし あたし 僕 ぼく 俺 おれ 我々 われわれ われ あなた あんた 君 きみ お前 おまえ 彼 彼女 "
-    "自分 人 ひと 者 達 たち ら さん ちゃん 氏 様 父 母 兄 姉 弟 妹 子 子供 男 女 先生 みんな 皆",
+    ANIMATE: "私 わたし わたくし あたし 僕 ぼく 俺 おれ 我々 われわれ われ あなた あんた 君 きみ "
+    "お前 おまえ 彼 彼女 自分 人 ひと 者 達 たち ら さん ちゃん 氏 様 "
+    "父 母 兄 姉 弟 妹 子 子供 男 女 先生 みんな 皆",
 }
 _LEMMA_TRAITS = {lemma: trait for trait, lemmas in _LEMMAS_WITH.items() for lemma in lemmas.split()}
 
@@ -57,6 +63,12 @@ PHRASE = np.dtype(
         ("governor", np.int64),  # the nearest predicate above
         ("topic", np.int64),  # the nearest earlier phrase with は, wherever it is attached
         ("nominative", np.int64),  # the same for が
+        ("first_topic", np.int64),  # the first phrase with は in the sentence or quotation
+        ("inner_subject", np.int64),  # the first subject of the adverbial clauses below
+        ("clauses", np.int64),  # how many adverbial clauses depend on it
+        ("right_frame", np.int64),  # the particles of the dependents on the right
+        ("opening", np.int64),  # the innermost bracket that is open here
+        ("is_head", np.int64),
         ("is_predicate", np.int64),
     ]
 )
@@ -65,7 +77,7 @@ PHRASE = np.dtype(
 class Tree(NamedTuple):
     tokens: Records
     phrases: Records
-    predicates: Longs  # each after all those above it
+    predicates: Longs  # those that may have an empty category, each after all those above it
 
 
 @lru_cache(maxsize=1 << 15)
@@ -114,10 +126,21 @@ def _top_down(heads: Longs) -> Longs:
 @routine
 def _read_endings(tokens: Records, phrases: Records) -> None:
     """Give each content word the function words that follow it."""
-    content, topic, nominative = 0, NONE, NONE
+    content, depth = 0, 0
+    openings = np.full(len(tokens) + 1, NONE)
+    # The topic, nominative and first topic at each depth: a quotation's do not reach outside it.
+    latest = np.full((len(tokens) + 1, 3), NONE)
     for at in range(len(tokens)):
         traits, phrase = tokens[at].traits, phrases[at]
-        phrase.last, phrase.topic, phrase.nominative = at, topic, nominative
+        if traits & OPENING:
+            depth += 1
+            latest[depth], openings[depth] = NONE, at
+        elif traits & CLOSING and depth:
+            depth -= 1
+        elif traits & CLOSING:  # the quotation began in an earlier sentence
+            latest[0] = NONE
+        phrase.last, phrase.opening = at, openings[depth]
+        phrase.topic, phrase.nominative, phrase.first_topic = latest[depth]
         if not traits & FUNCTION:
             content = at
             continue
@@ -126,10 +149,12 @@ def _read_endings(tokens: Records, phrases: Records) -> None:
         if not traits & PUNCTUATION:
             owner.last = at
             owner.ending = (owner.ending * 1_000_003 + tokens[at].lemma) & 0xFFFFFFFFFF
-        if traits & WA and tokens[content].traits & NOMINAL:
-            topic = content
+        if traits & WA and owner.marks & PARTICLE == WA and not owner.marks & COPULA:
+            latest[depth, 0] = content
+            if latest[depth, 2] == NONE:
+                latest[depth, 2] = content
         elif traits & GA:
-            nominative = content
+            latest[depth, 1] = content
 
 
 @routine
@@ -138,9 +163,11 @@ def build_tree(tokens: Records, heads: Longs) -> Tree:
     for at in range(len(tokens)):
         phrase = phrases[at]
         phrase.head, phrase.start = heads[at], at
-        phrase.child = phrase.sibling = phrase.subject = phrase.governor = NONE
+        phrase.child = phrase.sibling = phrase.subject = phrase.inner_subject = phrase.governor = NONE
     _read_endings(tokens, phrases)
     for at in range(len(tokens)):
+        if heads[at] != ROOT:
+            phrases[heads[at]].is_head = 1
         if heads[at] > at:
             phrase, above, traits = phrases[at], phrases[heads[at]], tokens[at].traits
             phrase.sibling, above.child = above.child, at
@@ -151,14 +178,22 @@ def build_tree(tokens: Records, heads: Longs) -> Tree:
                 above.frame |= particles & ~(WA | MO) or particles  # には is no topic
             if traits & SUBJECT and above.subject == NONE:
                 above.subject = at
+            if traits & ADVERBIAL:
+                above.clauses += 1
+                if above.inner_subject == NONE:
+                    above.inner_subject = phrase.inner_subject if phrase.subject == NONE else phrase.subject
+        elif heads[at] != ROOT and not tokens[at].traits & FUNCTION:
+            phrases[heads[at]].right_frame |= phrases[at].marks & PARTICLE | NOMINAL
     predicates, count = _top_down(heads), 0
     for at in predicates:
         phrase, traits = phrases[at], tokens[at].traits
         if phrase.head != ROOT:
             above = phrases[phrase.head]
             phrase.governor = phrase.head if above.is_predicate else above.governor
-        if not traits & (FUNCTION | PUNCTUATION) and (traits & CLAUSAL or phrase.marks & COPULA):
-            phrase.is_predicate = 1
+        if traits & (FUNCTION | PUNCTUATION):
+            continue
+        phrase.is_predicate = (traits & CLAUSAL | phrase.marks & COPULA) != 0
+        if phrase.is_predicate or (phrase.marks & PARTICLE == NO and not traits & PRONOUN):  # 12 歳 の 少女
             predicates[count] = at
             count += 1
     return Tree(tokens, phrases, predicates[:count])

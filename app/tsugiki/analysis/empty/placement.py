@@ -6,6 +6,7 @@ from tsugiki.analysis.empty.nodes import (
     COMPOUND,
     CONJUNCTION,
     OPENER,
+    OPENING,
     TIME,
     Tree,
 )
@@ -19,19 +20,25 @@ def _is_subordinate(tree: Tree, at: int) -> bool:
     traits, phrase = tree.tokens[at].traits, tree.phrases[at]
     if traits & TIME and phrase.child != NONE:  # 帰る とき
         return tree.phrases[phrase.child].is_predicate != 0
-    is_marked = (phrase.marks | traits) & CONJUNCTION or phrase.marks & COMMA or phrase.subject != NONE
+    has_own_subject = phrase.subject != NONE and phrase.last + 1 < phrase.head  # not 人が いなく なる
+    is_marked = (phrase.marks | traits) & CONJUNCTION or phrase.marks & COMMA or has_own_subject
     return traits & ADVERBIAL != 0 and is_marked != 0
 
 
 @kernel
 def subject_position(tree: Tree, predicate: int) -> int:
-    """Return the start of the clause, after any subordinate clause, conjunction or interjection."""
+    """Return the start of the clause, after any subordinate clause, conjunction, interjection or quote."""
     position, dependent = predicate, tree.phrases[predicate].child
     while dependent != NONE and not _is_subordinate(tree, dependent):
         if not tree.tokens[dependent].traits & OPENER:
             position = tree.phrases[dependent].start
         dependent = tree.phrases[dependent].sibling
-    return position
+    # The parser gives an opening bracket to the first phrase, even if it encloses the whole clause.
+    while position <= tree.phrases[predicate].opening and tree.tokens[position].traits & OPENING:
+        if tree.phrases[position].is_head:
+            break
+        position += 1
+    return min(position, predicate)
 
 
 @kernel

@@ -15,7 +15,7 @@ from tsugiki.text.spans import protect
 from tsugiki.training.empty.keyaki import Annotated
 
 STEP_OF_ROLE = {"SBJ": SUBJECT_STEP, "OB1": OBJECT_STEP}
-_HELPERS = ("aux", "cop", "fixed", "mark")
+_HELPERS = ("aux", "cop", "fixed", "mark", "compound")
 
 
 class Item(NamedTuple):
@@ -63,7 +63,7 @@ def _tokens_of_characters(raw: str, sentence: Sentence) -> list[int]:
 
 
 def _predicate(sentence: Sentence, tokens: set[int]) -> int:
-    """Return the head of these tokens. For an auxiliary of ours, such as もらう, it is the verb before it."""
+    """Return the head of these tokens, or of the longer predicate of ours that they are part of."""
     at = max((token for token in tokens if sentence.heads[token] not in tokens), default=NONE)
     while at != NONE and sentence.relations[at] in _HELPERS and sentence.heads[at] != ROOT:
         at = sentence.heads[at]

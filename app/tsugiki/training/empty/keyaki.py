@@ -92,7 +92,7 @@ def read_trees(content: str, name: str) -> list[Annotated]:
 
 
 def read_treebank(archive: Path) -> dict[str, list[Annotated]]:
-    """Split the files in name order: every tenth is "test", the fifth of every ten "dev", the rest "train"."""
+    """Split the files in name order: of every ten, the fifth is "dev" and the tenth is "test"."""
     try:
         with tarfile.open(archive) as tar:
             files = {

@@ -19,13 +19,33 @@ from tsugiki.analysis.empty.features import (
     UNSAID,
     UNSURE,
 )
-from tsugiki.analysis.empty.nodes import GA, MO, NOMINAL, PARTICLE, SUBJECT, WA, Tree, build_tree, encode
+from tsugiki.analysis.empty.nodes import (
+    ANIMATE,
+    COMPOUND,
+    GA,
+    MO,
+    NOMINAL,
+    PARTICLE,
+    SUBJECT,
+    WA,
+    Tree,
+    build_tree,
+    encode,
+)
 from tsugiki.analysis.sentence import ROOT, Sentence
 from tsugiki.arrays import NONE, ragged, row
 from tsugiki.training.alignment.aligner import Side, align
 from tsugiki.training.empty.fitting import Example
 
 _PRONOUNS = {"i": SPEAKER, "you": HEARER} | dict.fromkeys(("we", "he", "she", "they"), OTHER)
+_JAPANESE_PRONOUNS = {
+    lemma: person
+    for person, lemmas in (
+        (SPEAKER, "私 わたし わたくし あたし 僕 ぼく ボク 俺 おれ オレ わし 自分"),
+        (HEARER, "あなた 貴方 貴女 あんた 君 きみ キミ お前 おまえ"),
+    )
+    for lemma in lemmas.split()
+}
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "expl")
 _STOPS = {".", "?", "!", "。", "？", "！"}
 _ITERATIONS, _LINK_THRESHOLD = 4, 0.3
@@ -33,6 +53,7 @@ _ITERATIONS, _LINK_THRESHOLD = 4, 0.3
 
 class _Pair(NamedTuple):
     tree: Tree
+    japanese: Sentence
     english: Sentence
     links: list[tuple[int, int]]  # from the overt Japanese tokens
     pronoun_links: dict[int, list[int]]  # for each predicate whose subject was found to be dropped
@@ -64,7 +85,7 @@ def _is_command(english: Sentence, word: int) -> bool:
     return english.xpos[word] == "VB" or english.words[0].lower() in ("please", "be", "do", "let")
 
 
-def _main_person(english: Sentence) -> int:
+def main_person(english: Sentence) -> int:
     root = english.heads.index(ROOT)
     subject = english_subject(english, root)
     if subject != NONE:
@@ -72,21 +93,32 @@ def _main_person(english: Sentence) -> int:
     return UNSAID if _is_command(english, root) else UNSURE
 
 
+def pronouns_for(japanese: Sentence, person: int) -> list[int]:
+    """Return the tokens that say I, or you."""
+    return [at for at, lemma in enumerate(japanese.lemmas) if _JAPANESE_PRONOUNS.get(lemma) == person]
+
+
 def _main_choice(pair: _Pair) -> int:
     """Return PRO if the English subject has no Japanese word, OVERT if that word is a subject, or NONE."""
     english, (tokens, phrases, predicates) = pair.english, pair.tree
-    subject = english_subject(english, english.heads.index(ROOT))
+    subject, person = english_subject(english, english.heads.index(ROOT)), main_person(english)
     stated = phrases[predicates[0]]["subject"] != NONE
     if subject == NONE:
-        return PRO if _main_person(english) == UNSAID and not stated else NONE
-    nouns = [at for at, word in pair.links if word == subject and tokens[at]["traits"] & NOMINAL]
+        return PRO if person == UNSAID and not stated else NONE
+    word = english.words[subject].lower()
+    nouns = [at for at, to in pair.links if to == subject and tokens[at]["traits"] & NOMINAL]
+    if person in (SPEAKER, HEARER):  # the aligner gives these to stray nouns, and misses rare pronouns
+        nouns = pronouns_for(pair.japanese, person) or [at for at in nouns if tokens[at]["traits"] & ANIMATE]
     if not nouns:
-        return PRO if english.words[subject].lower() in _PRONOUNS else NONE
+        if word in _PRONOUNS:
+            return NONE if person == OTHER and stated else PRO
+        return OVERT if stated else NONE
     for noun in nouns:
+        while tokens[noun]["traits"] & COMPOUND and phrases[noun]["head"] > noun:  # 私 たち
+            noun = phrases[noun]["head"]
         particles = phrases[noun]["marks"] & PARTICLE
-        if particles in (WA, MO) or (
-            phrases[noun]["head"] == predicates[0] and (particles == GA or tokens[noun]["traits"] & SUBJECT)
-        ):
+        is_subject = particles == GA or tokens[noun]["traits"] & SUBJECT
+        if particles in (WA, MO) or (is_subject and phrases[noun]["head"] == predicates[0]):
             return OVERT
     return NONE
 
@@ -100,7 +132,11 @@ def _inner_person(pair: _Pair, predicate: int) -> int:
 
 
 def _pair(
-    tree: Tree, english: Sentence, categories: list[EmptyCategory], links: list[tuple[int, int]]
+    tree: Tree,
+    japanese: Sentence,
+    english: Sentence,
+    categories: list[EmptyCategory],
+    links: list[tuple[int, int]],
 ) -> _Pair:
     empty = {category.token for category in categories}
     overt = [at for at in range(len(tree.tokens) + len(empty)) if at not in empty]
@@ -110,7 +146,9 @@ def _pair(
         for category in categories
         if (category.type, category.role) == ("pro", "subject")
     }
-    return _Pair(tree, english, [(original[at], word) for at, word in links if at in original], pronoun_links)
+    return _Pair(
+        tree, japanese, english, [(original[at], word) for at, word in links if at in original], pronoun_links
+    )
 
 
 def parallel_examples(
@@ -132,13 +170,13 @@ def parallel_examples(
         tree, root = build_tree(*encode(ja)), ja.heads.index(ROOT)
         if root not in tree.predicates[:1]:
             continue
-        pair = _pair(tree, en, categories, row(links, number).tolist())
+        pair = _pair(tree, ja, en, categories, row(links, number).tolist())
         choices = decide(tree, weights, thresholds)[0]
         importance = np.zeros(choices.shape)
         if (choice := _main_choice(pair)) != NONE:
             choices[root, SUBJECT_STEP], importance[root, SUBJECT_STEP] = choice, subject_importance
         for at in np.flatnonzero(choices[:, SUBJECT_STEP] == PRO).tolist():
-            person = _main_person(en) if at == root else _inner_person(pair, at)
+            person = main_person(en) if at == root else _inner_person(pair, at)
             choices[at, PERSON_STEP], importance[at, PERSON_STEP] = person, person != UNSURE
         examples.append(Example(tree, choices, importance))
     return examples

@@ -1,4 +1,4 @@
-"""The recipe's steps: a first detector from the treebank labels the parallel text, and both train the last."""
+"""A first detector, from the treebank, labels the parallel text; then both train the final one."""
 
 import logging
 import tomllib
@@ -56,17 +56,22 @@ def fit_detector(
     examples = [treebank_example(carried, recipe.treebank_person_importance) for carried in train]
     weights = np.zeros((STEPS, ROWS, CLASSES), np.int8)
 
-    def fit(*steps: int) -> Thresholds:
+    def fit(*steps: int) -> None:
         for step in steps:
             weights[step] = fit_step(examples, step, recipe.strengths[step], recipe.smallest_weight)
-        return choose_thresholds(dev, weights, recipe.person_threshold)
 
     _LOG.info("Fitting on the treebank")
-    thresholds = fit(SUBJECT_STEP, OBJECT_STEP)
+    fit(SUBJECT_STEP, OBJECT_STEP)
+    thresholds = choose_thresholds(dev, weights, recipe.person_threshold)
     _LOG.info("Labelling the parallel text")
     examples += parallel_examples(japanese, english, weights, thresholds, recipe.parallel_subject_importance)
-    _LOG.info("Fitting on both")
-    return weights, fit(SUBJECT_STEP, PERSON_STEP)
+    _LOG.info("Choosing the thresholds")
+    fit(SUBJECT_STEP)
+    thresholds = choose_thresholds(dev, weights, recipe.person_threshold)
+    _LOG.info("Fitting on both, with the dev files")
+    examples += [treebank_example(carried, recipe.treebank_person_importance) for carried in dev]
+    fit(SUBJECT_STEP, OBJECT_STEP, PERSON_STEP)
+    return weights, thresholds
 
 
 def train_detector(recipe: Recipe, data: Path, out: Path) -> None:
