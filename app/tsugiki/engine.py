@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.source import Analysed, SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
+from tsugiki.arrays import NONE
 from tsugiki.explanation import explain
 from tsugiki.model.loading import Model
 from tsugiki.results import BatchResult, Options, SentenceResult
@@ -22,7 +23,9 @@ from tsugiki.text.rendering import Link, Rendering
 from tsugiki.text.unknown import Respeller
 from tsugiki.vocabulary import UNKNOWN
 
-_GREETINGS = {"en": "Hello, my friend.", "ja": "今日は晴れです。", "zh": "今天天气很好。"}
+_BATCH = 500
+# Each has a word that no model knows, so that the way of such words is made ready too.
+_WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
 
 
 class Engine:
@@ -30,49 +33,56 @@ class Engine:
         """Open a model, or raise ModelError. `analyzer` and `parsers` are the Analyzer's route and folder."""
         self.model = Model(folder)
         self.manifest = self.model.manifest
-        self.analyzer = Analyzer(self.manifest.source, analyzer, parsers)
+        options = self.manifest.empty_categories, self.manifest.endings_apart
+        self.source = SourceAnalyzer(self.manifest.source, analyzer, parsers, *options)
+        self.analyzer = self.source.parser
 
     def warm_up(self) -> None:
         """Load every part and compile every kernel, so that no request waits for that."""
         for system in self.manifest.systems:
-            self.translate([_GREETINGS[self.manifest.source]], Options(system, explain=True))
+            self.translate([_WARM_UP_TEXTS[self.manifest.source]], Options(system, explain=True))
 
-    def analyze(self, texts: Sequence[str]) -> list[Sentence]:
-        return self.analyzer.parse(texts)
+    def analyze(self, texts: Sequence[str], system: str) -> list[Analysed]:
+        return self.source.analyze(texts, arc_scores=self.manifest.systems[system].forest_size > 0)
 
-    def encode(self, sentences: Sequence[Sentence]) -> Source:
+    def encode(self, analysed: Sequence[Analysed]) -> Source:
         """Look the words up. No sentence may be empty."""
+        sentences, known = [one.sentence for one in analysed], self.model.target_ids
         tokens = encode_tokens(sentences, grammar_of(self.manifest.source), self.model.source_vocabulary.find)
-        known = self.model.target_ids
-        copies = [known.get(word, UNKNOWN) for sentence in sentences for word in sentence.words]
-        return Source(tokens, np.array(copies, np.int32))
+        copies = [
+            known.get(word, UNKNOWN) if start < end else NONE  # an empty category is never written out
+            for sentence in sentences
+            for word, start, end in zip(sentence.words, sentence.starts, sentence.ends, strict=True)
+        ]
+        return Source(analysed, tokens, np.array(copies, np.int32))
 
     def translate(self, texts: Sequence[str], options: Options) -> BatchResult:
         """Translate the sentences of a Document. Each result depends on its own sentence alone."""
         decoder = self.model.decoder(options.system)
-        started = time.perf_counter()
-        analysed = self.analyze(texts)
-        inputs = iter(decoder.backend.prepare(self.encode([sentence for sentence in analysed if sentence])))
-        prepared = time.perf_counter()
-        results = []
-        for sentence in analysed:
-            if not sentence:
-                results.append(SentenceResult([Rendering([], [])], 0, 0, None))
-                continue
-            source = next(inputs)
-            best = decoder.backend.decode(source, decoder.weights, decoder.limits, 1 + options.alternatives)
-            results.append(self._result(sentence, source, best, options))
-        return BatchResult(
-            results, {"analysis": prepared - started, "decoding": time.perf_counter() - prepared}
-        )
+        results, seconds = [], {"analysis": 0.0, "decoding": 0.0}
+        for first in range(0, len(texts), _BATCH):
+            started = time.perf_counter()
+            analysed = self.analyze(texts[first : first + _BATCH], options.system)
+            inputs = iter(decoder.backend.prepare(self.encode([one for one in analysed if one.sentence])))
+            prepared = time.perf_counter()
+            for one in analysed:
+                if not one.sentence:
+                    results.append(SentenceResult([Rendering([], [])], 0, 0, None))
+                    continue
+                source = next(inputs)
+                best = decoder.backend.decode(
+                    source, decoder.weights, decoder.limits, 1 + options.alternatives
+                )
+                results.append(self._result(one, source, best, options))
+            seconds["analysis"] += prepared - started
+            seconds["decoding"] += time.perf_counter() - prepared
+        return BatchResult(results, seconds)
 
     def _result(
-        self, sentence: Sentence, source: object, best: Derivations, options: Options
+        self, analysed: Analysed, source: object, best: Derivations, options: Options
     ) -> SentenceResult:
-        read = [
-            read_words(best, number, self.model.target_words, len(sentence))
-            for number in range(len(best.scores))
-        ]
+        sentence, target_words = analysed.sentence, self.model.target_words
+        read = [read_words(best, number, target_words, len(sentence)) for number in range(len(best.scores))]
         unknown = sum(word.copied for word in read[0])
         spelled = [self._respell(sentence, words) for words in read]
         renderings = [
@@ -82,14 +92,15 @@ class Engine:
                     Link(sentence.starts[token], sentence.ends[token], at)
                     for at, word in enumerate(words)
                     for token in word.tokens
+                    if sentence.starts[token] < sentence.ends[token]
                 ],
             )
             for words in spelled
         ]
         explanation = None
         if options.explain:
-            explanation = explain(self.model, options.system, sentence, source, best, spelled[0])
-        return SentenceResult(renderings, len(sentence), unknown, explanation)
+            explanation = explain(self.model, options.system, analysed, source, best, spelled[0])
+        return SentenceResult(renderings, len(analysed.parsed), unknown, explanation)
 
     @cached_property
     def _respeller(self) -> Respeller:
@@ -102,9 +113,11 @@ class Engine:
         for word in words:
             if word.copied:
                 token = word.tokens[0]
-                text = sentence.words[token]
+                text, reading = sentence.words[token], sentence.readings[token] if sentence.readings else ""
                 stand_ins = (
-                    [text] if text in MARKERS else self._respeller.respell(text, sentence.lemmas[token])
+                    [text]
+                    if text in MARKERS
+                    else self._respeller.respell(text, sentence.lemmas[token], reading)
                 )
                 spelled += [word._replace(text=stand_in) for stand_in in stand_ins]
             else:

@@ -3,28 +3,30 @@
 from typing import Any
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.analysis.trees.building import SHAPES, build_tree
-from tsugiki.analysis.trees.display import bracket, nest
+from tsugiki.analysis.source import Analysed
+from tsugiki.analysis.trees.building import HEAD_OUTWARD, build_tree
+from tsugiki.analysis.trees.display import Constituent, bracket, nest
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.arrays import NONE, Record
 from tsugiki.model.loading import Model
+from tsugiki.model.manifest import System
 from tsugiki.search.kbest import Derivations
 from tsugiki.search.reading import Word
 from tsugiki.search.tables import COPY_RULE, DROP_RULE, INVERTED_RULE, STRAIGHT_RULE
-from tsugiki.vocabulary import COPY, FIRST_WORD, VARIABLE, symbol_name
+from tsugiki.t2s.winner import winning_tree
+from tsugiki.vocabulary import COPY, FIRST_WORD, UNKNOWN, VARIABLE, symbol_name
 
 _BUILT_IN_KINDS = {COPY_RULE: "unknown", DROP_RULE: "drop", STRAIGHT_RULE: "glue", INVERTED_RULE: "glue"}
 
 
 def explain(
-    model: Model, name: str, sentence: Sentence, source: Any, best: Derivations, words: list[Word]
+    model: Model, name: str, analysed: Analysed, source: Any, best: Derivations, words: list[Word]
 ) -> dict[str, Any]:
     """Describe the best derivation of the system `name`. `source` is what its backend prepared."""
     system, decoder = model.manifest.systems[name], model.decoder(name)
-    grammar = grammar_of(model.manifest.source)
-    tokens = encode_tokens([sentence], grammar, model.source_vocabulary.find).values
-    tree = nest(build_tree(tokens, grammar.attachments, SHAPES.index(system.shape)), grammar.labels)
+    sentence = analysed.sentence
+    tree = _tree(model, system, sentence, source, best)
     # A phrase derivation lists its last phrase first.
     steps = list(range(best.step_counts[0]))[:: -1 if system.backend == "pbmt" else 1]
     columns = ("word", "lemma", "upos", "xpos", "head", "relation", "start", "end")
@@ -43,7 +45,10 @@ def explain(
         ],
         "tree": bracket(tree, sentence.words),
         "constituents": tree,
-        "empty_categories": [],
+        "empty_categories": [
+            found._asdict() | {"confidence": round(found.confidence, 3)}
+            for found in analysed.empty_categories
+        ],
         "preordered": [_piece_text(model, sentence, piece) for piece in source]
         if system.backend == "pbmt"
         else None,
@@ -60,10 +65,25 @@ def explain(
     }
 
 
+def _tree(model: Model, system: System, sentence: Sentence, source: Any, best: Derivations) -> Constituent:
+    """Return the tree that won, or the one that was preordered."""
+    grammar, symbols = grammar_of(model.manifest.source), model.source_vocabulary
+    if system.backend == "pbmt":
+        tokens = encode_tokens([sentence], grammar, symbols.find).values
+        return nest(build_tree(tokens, grammar.attachments, HEAD_OUTWARD), grammar, "head")
+
+    def label_name(symbol: int, is_leaf: bool) -> str | None:
+        return grammar.shown_label(symbol_name(symbols.words[symbol]), system.shape, is_leaf)
+
+    return winning_tree(source.forest, best, label_name)
+
+
 def _piece_text(model: Model, sentence: Sentence, piece: Record) -> str:
+    entry = model.source_vocabulary.words[piece["symbols"][0]]
     if 0 <= piece["token"] < len(sentence):
-        return sentence.words[piece["token"]]
-    return symbol_name(model.source_vocabulary.words[piece["symbols"][0]])
+        word = sentence.words[piece["token"]]
+        return word if piece["symbols"][0] == UNKNOWN or word.lower() == entry else entry  # or half of it
+    return symbol_name(entry)
 
 
 def _rule(

@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import get_args
 
-from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.conllu import to_conllu
+from tsugiki.analysis.empty.detector import EmptyCategory
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.source import SourceAnalyzer
 from tsugiki.analysis.trees.building import SHAPES, build_tree
 from tsugiki.analysis.trees.display import bracket, nest
 from tsugiki.analysis.trees.head_rules import grammar_of
@@ -26,7 +27,7 @@ from tsugiki.vocabulary import Vocabulary, symbol_name
 FORMATS = ("conllu", "tree", "tokens")
 PREORDERS = get_args(Preorder)
 
-_analyzer = cache(Analyzer)
+_analyzer = cache(SourceAnalyzer)
 
 
 @cache
@@ -55,7 +56,7 @@ def _write(
     tokens = encode_tokens([sentence], grammar, symbols.find)
     if format == "tree":
         tree = build_tree(tokens.values, grammar.attachments, SHAPES.index(shape))
-        return bracket(nest(tree, grammar.labels), shown)
+        return bracket(nest(tree, grammar, shape), shown)
     particles = [
         symbol_name(symbols.words[particle]) for particle in preorderer.particles[tokens.values["role"]]
     ]
@@ -88,19 +89,28 @@ def describe(
     lines = [
         [protect(part, language, language) for part in split_sentences(text, language)] for text in texts
     ]
-    sentences = iter(parser.parse([part.text for line in lines for part in line]))
+    sentences = iter(parser.analyze([part.text for line in lines for part in line]))
     described = []
     for line in lines:
         written = []
-        for part, sentence in zip(line, sentences, strict=False):
+        for part, (sentence, empty_categories, _) in zip(line, sentences, strict=False):
             spans = (span.output for span in part.spans)
             shown = [next(spans, word) if word in MARKERS else word for word in sentence.words]
             if format == "conllu":
-                written.append(to_conllu(_with_words(sentence, shown)))
+                written.append(
+                    "".join(map(_comment, empty_categories)) + to_conllu(_with_words(sentence, shown))
+                )
             elif sentence:
                 written.append(_write(sentence, shown, language, format, shape, order))
         described.append({"conllu": "", "tree": "\n", "tokens": " "}[format].join(written))
     return described
+
+
+def _comment(found: EmptyCategory) -> str:
+    return (
+        f"# empty_category = token {found.token + 1}, type {found.type}, {found.role} of token {found.predicate + 1}, "
+        f"person {found.person or 'unknown'}, confidence {found.confidence:.2f}\n"
+    )
 
 
 def _with_words(sentence: Sentence, shown: list[str]) -> Sentence:

@@ -34,13 +34,17 @@ class LanguageModels(NamedTuple):
     tokens: Ints  # [model, target word]
 
 
-def load_language_models(models: list[StoredLanguageModel]) -> LanguageModels:
+def load_language_models(models: list[StoredLanguageModel], word_count: int) -> LanguageModels:
     """Build the searchable form. Raise ValueError for arrays that the kernels could not safely read."""
     for model in models:
         unigrams = model.labels[1 : 1 + model.fanout[0]]
         if not len(model.costs) == len(model.backoff_costs) == len(model.labels):
             raise ValueError("a language model's columns differ in length")
-        if (unigrams != np.arange(len(unigrams))).any() or not np.isin(model.tokens, unigrams).all():
+        if (
+            (unigrams != np.arange(len(unigrams))).any()
+            or len(unigrams) <= max(model.tokens.max(), END)
+            or model.tokens.min() < 0
+        ):
             raise ValueError("a language model lacks a word")
     arcs, parents, labels = index_tries([Trie(model.fanout, model.labels) for model in models])
     contexts = np.zeros(len(parents), CONTEXT)
@@ -50,7 +54,10 @@ def load_language_models(models: list[StoredLanguageModel]) -> LanguageModels:
     if not _link(arcs, contexts, parents, labels, scores, extensible):
         raise ValueError("a language model has an n-gram that is too long or lacks its suffix")
     roots = offsets_of([len(model.labels) for model in models])[:-1].astype(np.int32)
-    tokens = np.stack([model.tokens for model in models]).astype(np.int32)
+    # Words that were added to the vocabulary after a model was made are unknown to it.
+    tokens = np.stack([np.pad(model.tokens, (0, word_count - len(model.tokens))) for model in models]).astype(
+        np.int32
+    )
     return LanguageModels(*map(read_only, (arcs, contexts, roots, tokens)))
 
 

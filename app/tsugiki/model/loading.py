@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsugiki.analysis.rivals import TreeStyle
 from tsugiki.analysis.trees.building import SHAPES
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import label_symbols
@@ -65,7 +66,7 @@ class Model:
 
     def _unpack(self, parts: Sequence[str], also: object, kind: Any, load: Callable[[], Any]) -> Any:
         try:
-            parts = [*parts, *self.manifest.language_models.values()]
+            parts = [*parts, *self.manifest.language_models.values(), TARGET_WORDS]
             return unpacked(
                 code_key(load, [self.manifest.checksums[part] for part in parts], also), kind, load
             )
@@ -77,11 +78,9 @@ class Model:
         def load() -> LanguageModels:
             parts = self.manifest.language_models.values()
             stored = [StoredLanguageModel(*self._read(part, StoredLanguageModel._fields)) for part in parts]
-            return load_language_models(stored)
+            return load_language_models(stored, len(self.target_words))
 
         models: LanguageModels = self._unpack([], None, LanguageModels, load)
-        if models.tokens.shape[1] != len(self.target_words):
-            raise damaged(part_path(self.folder, TARGET_WORDS), "it does not fit the language models")
         return models
 
     def _tables(self, system: System) -> Tables:
@@ -108,7 +107,10 @@ class Model:
             return PhraseBackend(self._tables(system), self.language_models, self.preorderer(system))
         grammar = grammar_of(self.manifest.source)
         labels, shape = label_symbols(grammar, self.source_vocabulary.find), SHAPES.index(system.shape)
-        return TreeBackend(self._tables(system), self.language_models, grammar.attachments, labels, shape)
+        style = TreeStyle(grammar.attachments, shape, labels)
+        return TreeBackend(
+            self._tables(system), self.language_models, style, system.forest_size, self.source_vocabulary
+        )
 
     def decoder(self, name: str) -> Decoder:
         if name not in self._decoders:

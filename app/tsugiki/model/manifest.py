@@ -46,6 +46,7 @@ class System(_Section):
     preorder: Preorder | None = None
     preorder_part: Part | None = None
     shape: Shape = "head"
+    forest_size: float = Field(0, ge=0, le=10)
     tables: list[TableEntry] = Field(min_length=1)
     limits: SearchLimits
     weights: dict[str, FiniteFloat]
@@ -56,6 +57,8 @@ class Manifest(_Section):
     format: int = FORMAT
     source: Literal["en", "ja", "zh"]
     target: Literal["en", "ja"]
+    empty_categories: bool = False
+    endings_apart: bool = False
     language_models: dict[str, Part] = Field(min_length=1)
     systems: dict[str, System] = Field(min_length=1)  # the default first
     settings: dict[str, Any] = {}  # how it was trained, for the record

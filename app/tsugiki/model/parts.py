@@ -15,7 +15,7 @@ from tsugiki.model.manifest import damaged
 
 Arrays = dict[str, NDArray[Any]]
 
-SOURCE_WORDS, TARGET_WORDS, DICTIONARY = "source-words", "target-words", "dictionary"
+SOURCE_WORDS, TARGET_WORDS, DICTIONARY, MEMORY = "source-words", "target-words", "dictionary", "memory"
 
 
 def pack_words(words: Sequence[str]) -> Bytes:

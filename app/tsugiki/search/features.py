@@ -6,12 +6,12 @@ from typing import NamedTuple
 from tsugiki.arrays import Doubles
 from tsugiki.compiled import kernel
 
-WORDS, RULES, COPIED, GLUE_STRAIGHT, GLUE_INVERTED, PARSE, DISTORTION, ORIENTATION = range(8)
+WORDS, COPIED, GLUE_STRAIGHT, GLUE_INVERTED, PARSE, DISTORTION, ORIENTATION = range(7)
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
 ORIENTATIONS = 3
 FIRST_LM = ORIENTATION + 2 * ORIENTATIONS
 
-SHARED_FEATURES = ("words", "rules", "unknown")
+SHARED_FEATURES = ("words", "unknown")
 TREE_FEATURES = ("glue_straight", "glue_inverted", "parse")
 PHRASE_FEATURES = (
     "distortion",
@@ -27,7 +27,10 @@ RULE_FEATURES = (
     "dropped",  # unaligned content words of the source
     "invented",  # those of the target
     "polarity",  # a negation on one side only
+    "lemma_direct",  # the first two again, over the rule's lemmas
+    "lemma_inverse",
 )
+TABLE_FEATURES = (*RULE_FEATURES, "rules")  # the last counts the table's rules
 RULE_FEATURE_COUNT = len(RULE_FEATURES)
 
 
@@ -44,7 +47,7 @@ def feature_names(language_models: Sequence[str], tables: Sequence[str]) -> list
         *TREE_FEATURES,
         *PHRASE_FEATURES,
         *(f"lm_{name}" for name in language_models),
-        *(f"{table}_{feature}" for table in tables for feature in RULE_FEATURES),
+        *(f"{table}_{feature}" for table in tables for feature in TABLE_FEATURES),
     ]
 
 

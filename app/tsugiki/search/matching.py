@@ -57,6 +57,13 @@ class Matches(NamedTuple):
 
 
 @kernel
+def knows(tables: Tables, symbol: int) -> bool:
+    """Whether the first table has a rule for this word alone."""
+    slot = find_arc(tables.arcs, tables.tables[0].root, symbol)
+    return slot != NONE and tables.first[tables.arcs[slot].node] < tables.first[tables.arcs[slot].node + 1]
+
+
+@kernel
 def _note(
     matches: Records, count: int, lattice: Lattice, path: Ints, size: int, first: int, last: int
 ) -> int:

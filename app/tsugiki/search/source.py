@@ -1,14 +1,17 @@
 """A batch of sentences as the backends take it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from tsugiki.analysis.source import Analysed
 from tsugiki.arrays import NONE, Ints, Longs, Ragged, Records, row_numbers
 from tsugiki.search.matching import PIECE, SOURCE_FACTORS
 
 
 class Source(NamedTuple):
+    sentences: Sequence[Analysed]
     tokens: Ragged  # of TOKEN records; no row is empty
     copies: Ints  # for each token, the target word that stands in where no rule fits, or NONE to drop it
 

@@ -15,7 +15,6 @@ from tsugiki.search.features import (
     GLUE_STRAIGHT,
     ORIENTATIONS,
     RULE_FEATURE_COUNT,
-    RULES,
     WORDS,
     Scorer,
     charge,
@@ -140,10 +139,10 @@ def rule_score(tables: Tables, number: int, scorer: Scorer) -> float:
     rule = tables.rules[number]
     score = charge(scorer, WORDS, float(rule.length) - float(rule.variables))
     if rule.table != NONE:
-        block = FIRST_LM + tables.estimates.shape[1] + rule.table * RULE_FEATURE_COUNT
+        block = FIRST_LM + tables.estimates.shape[1] + rule.table * (RULE_FEATURE_COUNT + 1)
         for feature in range(RULE_FEATURE_COUNT):
             score += charge(scorer, block + feature, -COST_STEP * rule.costs[feature])
-        return score + charge(scorer, RULES, 1.0)
+        return score + charge(scorer, block + RULE_FEATURE_COUNT, 1.0)
     if number == STRAIGHT_RULE:
         return score + charge(scorer, GLUE_STRAIGHT, 1.0)
     if number == INVERTED_RULE:

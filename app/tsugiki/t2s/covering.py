@@ -20,6 +20,7 @@ class Covering(NamedTuple):
     clock: Longs
     node_stamps: Longs
     scores: Floats
+    choices: Ints  # each node's best branch
     position_stamps: Longs
     piece_at: Ints
     stack: Ints
@@ -62,6 +63,7 @@ def new_covering(forest: Forest) -> Covering:
         np.zeros(1, np.int64),
         np.zeros(nodes, np.int64),
         np.empty(nodes, np.float32),
+        np.empty(nodes, np.int32),
         np.zeros(positions, np.int64),
         np.empty(positions, np.int32),
         np.empty(2 * len(forest.branches) + 1, np.int32),
@@ -82,7 +84,7 @@ def cover_score(forest: Forest, pieces: Records, match: Record, top: int, work: 
         node, best, waiting = forest.nodes[number], -np.inf, depth
         piece = pieces[work.piece_at[node.start]]
         if piece.end == node.end:
-            if piece.node == number or (piece.node == NONE and node.first_branch == node.last_branch):
+            if piece.node < 0 or piece.node == number:
                 best = 0.0
         elif work.node_stamps[number] == stamp:
             best = work.scores[number]
@@ -95,8 +97,9 @@ def cover_score(forest: Forest, pieces: Records, match: Record, top: int, work: 
                     if work.node_stamps[child] != stamp:
                         work.stack[depth] = child
                         depth += 1
-                if depth == waiting:
-                    best = max(best, branch.score + work.scores[branch.left] + work.scores[branch.right])
+                score = branch.score + work.scores[branch.left] + work.scores[branch.right]
+                if depth == waiting and score > best:
+                    best, work.choices[number] = score, at
         if depth == waiting:
             work.node_stamps[number], work.scores[number] = stamp, best
             depth -= 1

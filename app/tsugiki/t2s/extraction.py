@@ -16,7 +16,8 @@ class TreeRules(NamedTuple):
     variables: int
     exhaustive: bool  # whether an unaligned target word may join either neighbour, or only the top rule
     whole_phrases: int  # a constituent of this many words is a rule however many minimal rules it takes
-    label_symbols: Ints
+    label_symbols: Ints  # NONE for a label that may not be a variable
+    counted: Flags  # for each label, whether expanding it adds a minimal rule
 
 
 class _Frontier(NamedTuple):
@@ -77,7 +78,10 @@ def _compose(found: _Frontier, rules: TreeRules, root: int, size: int, out: Reco
     """
     tree, below, gaps = found.tree, found.below, found.gaps
     depth, at, expanded = 0, 0, 1
-    if size >= rules.composed and tree[root].end - tree[root].start <= rules.whole_phrases:
+    whole = 1
+    for node in range(size):
+        whole += rules.counted[tree[below[node]].label]
+    if whole > rules.composed and tree[root].end - tree[root].start <= rules.whole_phrases:
         count = _emit(found, rules, root, 0, out, count)
     while True:
         # Nodes before `at` are settled. Make the next one a variable if there is room, else expand it.
@@ -88,13 +92,16 @@ def _compose(found: _Frontier, rules: TreeRules, root: int, size: int, out: Reco
                 while at < size and tree[below[at]].start < end:
                     at += 1
             else:
-                at, expanded = at + 1, expanded + 1
+                at, expanded = at + 1, expanded + rules.counted[tree[below[at]].label]
         if expanded <= rules.composed:
             count = _emit(found, rules, root, depth, out, count)
         if depth == 0:
             return count
         depth -= 1
-        at, expanded = gaps[depth] + 1, gaps[MAX_VARIABLES + depth] + 1
+        at, expanded = (
+            gaps[depth] + 1,
+            gaps[MAX_VARIABLES + depth] + rules.counted[tree[below[gaps[depth]]].label],
+        )
 
 
 @routine
@@ -130,7 +137,7 @@ def tree_cuts(
             or not is_closed(target, lows[root], highs[root], node.start, node.end)
         ):
             continue
-        is_frontier[root] = True
+        is_frontier[root] = rules.label_symbols[node.label] != NONE
         size, depth, stack[0] = 0, 1, root
         while depth:
             depth -= 1

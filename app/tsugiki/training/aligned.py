@@ -7,40 +7,11 @@ import numpy as np
 from tsugiki.arrays import Ints, Longs, Ragged, Records, row_numbers
 from tsugiki.search.cuts import ALIGNED_TOKEN, UNLINKED, AlignedCorpus
 
-_NEGATIONS = frozenset(
-    [
-        "not",
-        "n't",
-        "no",
-        "never",
-        "nor",
-        "neither",
-        "none",
-        "nobody",
-        "nothing",
-        "nowhere",
-        "cannot",
-        "without",
-        "ない",
-        "無い",
-        "ず",
-        "ぬ",
-        "ん",
-        "まい",
-        "不",
-        "没",
-        "没有",
-        "别",
-        "未",
-        "无",
-        "不是",
-        "不能",
-        "不会",
-        "不要",
-        "不用",
-        "无法",
-    ]
-)
+_NEGATIONS = {
+    *("not", "no", "never", "nor", "neither", "none", "nobody", "nothing", "nowhere", "without"),
+    *("ない", "無い", "ず", "ぬ", "まい"),
+    *("不", "没", "没有", "别", "未", "无", "不是", "不能", "不会", "不要", "不用", "无法"),
+}
 _FUNCTION_WORD_SHARE = 0.001  # a commoner word than this may go unaligned without loss
 
 
@@ -74,7 +45,9 @@ def new_side(symbols: Ints, lemmas: Ints, negated: Ints, anchors: Ints) -> Recor
     tokens = np.zeros(len(symbols), ALIGNED_TOKEN)
     counts = np.bincount(lemmas)[lemmas]
     tokens["symbol"], tokens["negation"], tokens["barred"] = symbols, negated, anchors > 0
-    tokens["content"] = (counts < max(_FUNCTION_WORD_SHARE * len(lemmas), 20)) | (anchors != 0)
+    tokens["content"] = (
+        (counts < max(_FUNCTION_WORD_SHARE * len(lemmas), 20)) | (anchors != 0) | (negated != 0)
+    )
     return tokens
 
 

@@ -10,6 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.analysis.analyzer import Analyzer
+from tsugiki.analysis.endings import split_endings
+from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.source import SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens, label_symbols
 from tsugiki.arrays import Bytes, Ints, Longs, Ragged, Records, offsets_of
@@ -37,6 +40,13 @@ class Reader(NamedTuple):
     max_words: int
     analyzer: str = "onnx"
     parsers: Path | None = None
+    empty_categories: bool = True
+    endings_apart: bool = False
+
+    def source_analyzer(self) -> SourceAnalyzer:
+        return _source_analyzer(
+            self.source, self.analyzer, self.parsers, self.empty_categories, self.endings_apart
+        )
 
 
 class Bitext(NamedTuple):
@@ -61,7 +71,12 @@ class Bitext(NamedTuple):
         return Ragged(self.target_tokens, self.target_offsets)
 
 
-_analyzer = cache(Analyzer)
+_analyzer, _source_analyzer = cache(Analyzer), cache(SourceAnalyzer)
+
+
+def read_targets(texts: Sequence[str], language: str, endings_apart: bool, tagged: bool) -> list[Sentence]:
+    sentences = _analyzer(language).tag(texts) if tagged else _analyzer(language).tokenize(texts)
+    return list(map(split_endings, sentences)) if endings_apart and language == "ja" else sentences
 
 
 def _sentence_pairs(pairs: Iterable[tuple[str, str]], reader: Reader) -> Iterable[tuple[str, str]]:
@@ -87,13 +102,15 @@ def _analyse_chunk(reader: Reader, pairs: Sequence[tuple[str, str]]) -> Bitext:
         for source, target in whole
         if max(len(source), len(target)) <= reader.max_words * _MAX_CHARACTERS_PER_WORD
     ]
-    sources = _analyzer(reader.source, reader.analyzer, reader.parsers).parse(
-        [side.text for side, _ in protected]
+    sources = reader.source_analyzer().analyze([side.text for side, _ in protected])
+    targets = read_targets(
+        [side.text for _, side in protected], reader.target, reader.endings_apart, tagged=True
     )
-    targets = _analyzer(reader.target).tag([side.text for _, side in protected])
     kept, source_anchors, target_anchors = [], [], []
-    for source, target, (source_text, target_text) in zip(sources, targets, protected, strict=True):
-        shorter, longer = sorted((len(source), len(target)))
+    for (source, _, parsed), target, (source_text, target_text) in zip(
+        sources, targets, protected, strict=True
+    ):
+        shorter, longer = sorted((len(parsed), len(target)))
         if shorter and longer <= min(reader.max_words, shorter * _MAX_LENGTH_RATIO):
             kept.append((source, target))
             keys: Counter[str] = Counter()
@@ -146,14 +163,19 @@ def _renumber(tokens: Records, ids: Ints) -> Records:
 
 
 def analyse_corpus(
-    pairs: Sequence[tuple[str, str]], reader: Reader, executor: Executor, advance: Advance
+    pairs: Sequence[tuple[str, str]],
+    reader: Reader,
+    known_words: list[str],
+    executor: Executor,
+    advance: Advance,
 ) -> Bitext:
+    """`known_words` are source words that keep their ids."""
     batches = [pairs[start : start + _CHUNK] for start in range(0, len(pairs), _CHUNK)]
     chunks = []
     for chunk in (executor.map if len(batches) > 1 else map)(partial(_analyse_chunk, reader), batches):
         chunks.append(chunk)
         advance(1 / len(batches))
-    symbols = Vocabulary()
+    symbols = Vocabulary(known_words)
     label_symbols(grammar_of(reader.source), symbols.add)
     new_preorderer(reader.source, rules_for(reader.source, "head-final"), symbols.add)
     return Bitext(

@@ -80,5 +80,7 @@ def learn_preordering(rules: Preorderer, sentences: Ragged, links: Ragged, seed:
         random_state=seed,
     )
     classifier.fit(matrix, gains > 0, sample_weight=np.sqrt(np.minimum(np.abs(gains), _HEAVIEST_EXAMPLE)))
-    weights: Floats = classifier.coef_[0].astype(np.float32)
+    weights: Floats = (np.rint(classifier.coef_[0] * 32) / 32).astype(
+        np.float32
+    ) + 0  # coarse, so they compress
     return weights

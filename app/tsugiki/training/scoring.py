@@ -55,7 +55,18 @@ def _smoothed(counts: Longs, given: Longs, outcome: Longs) -> Doubles:
     return np.log(smoothed)
 
 
-def _count(instances: Records, pruning: Pruning) -> _Counted:
+class _Grouped(NamedTuple):
+    """Distinct rules: rule r has the instances order[starts[r]:starts[r] + counts[r]]."""
+
+    order: Longs
+    starts: Longs
+    counts: Longs
+    sources: Longs
+    direct: Doubles
+    inverse: Doubles
+
+
+def _group(instances: Records) -> _Grouped:
     usable = np.flatnonzero(np.isfinite(instances["lexical"]))
     keys = (instances["source"] * 31 + instances["target"])[usable]
     order = np.argsort(keys)
@@ -63,15 +74,33 @@ def _count(instances: Records, pruning: Pruning) -> _Counted:
     starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
     del keys, usable
     counts = np.diff(np.append(starts, len(order)))
+    sources, targets = (
+        np.unique(instances[side][order[starts]], return_inverse=True)[1] for side in ("source", "target")
+    )
+    return _Grouped(
+        order,
+        starts,
+        counts,
+        sources,
+        _smoothed(counts, sources, targets),
+        _smoothed(counts, targets, sources),
+    )
+
+
+def _scores_at(instances: Records, examples: Longs) -> Doubles:
+    """Return the two probabilities of the rules that the examples are instances of."""
+    grouped, rules = _group(instances), np.zeros(len(instances), np.int32)
+    rules[grouped.order] = np.repeat(np.arange(len(grouped.counts), dtype=np.int32), grouped.counts)
+    return np.stack([grouped.direct[rules[examples]], grouped.inverse[rules[examples]]])
+
+
+def _count(instances: Records, pruning: Pruning) -> _Counted:
+    order, starts, counts, sources, direct, inverse = _group(instances)
     lexical = instances["lexical"][order]
     best = np.maximum.reduceat(lexical, starts)
     examples = np.minimum.reduceat(
         np.where(lexical == np.repeat(best, counts), order, len(instances)), starts
     )
-    sources = np.unique(instances["source"][examples], return_inverse=True)[1]
-    targets = np.unique(instances["target"][examples], return_inverse=True)[1]
-    direct, inverse = _smoothed(counts, sources, targets), _smoothed(counts, targets, sources)
-
     sizes = instances["size"][examples]
     frequent = (counts >= pruning.min_count) & ((counts > 1) | (sizes <= pruning.rare_rule_size))
     kept = np.flatnonzero(frequent | (sizes == 1))
@@ -91,7 +120,7 @@ def _count(instances: Records, pruning: Pruning) -> _Counted:
     return _Counted(examples[kept], counts[kept], direct[kept], inverse[kept], np.log(orientations))
 
 
-def _store(counted: _Counted, rules: Spelled, reordering: bool) -> StoredTable:
+def _store(counted: _Counted, by_lemmas: Doubles, rules: Spelled, reordering: bool) -> StoredTable:
     in_source = rules.sources != NONE
     trie, nodes = build_trie(Ragged(rules.sources[in_source], offsets_of(in_source.sum(axis=1))))
     order = np.lexsort((*rules.targets.T[2::-1], nodes))  # neighbours that look alike compress better
@@ -105,6 +134,7 @@ def _store(counted: _Counted, rules: Spelled, reordering: bool) -> StoredTable:
         -source[:, LOOSE],
         -target[:, LOOSE],
         -np.abs(source[:, NEGATED] - target[:, NEGATED]),
+        *by_lemmas,
     ]
     targets = rules.targets[order]
     in_target = targets != NONE
@@ -120,26 +150,34 @@ def _store(counted: _Counted, rules: Spelled, reordering: bool) -> StoredTable:
 
 
 def build_table(
-    corpus: AlignedCorpus, extract: Extractor, pruning: Pruning, reordering: bool, advance: Advance
+    corpora: list[AlignedCorpus], extract: Extractor, pruning: Pruning, reordering: bool, advance: Advance
 ) -> StoredTable:
-    size = len(corpus.source_offsets) - 1
+    """A second corpus is the first in lemmas, by which each rule is scored too."""
+    corpus, size = corpora[0], len(corpora[0].source_offsets) - 1
     chunks = [(first, min(first + _CHUNK, size)) for first in range(0, size, _CHUNK)]
+    share = 1 / (len(chunks) * (len(corpora) + 1))
+    bounds = np.zeros(len(chunks) + 1, np.int64)
 
-    def count_chunk(chunk: tuple[int, int]) -> Records:
-        advance(0.5 / len(chunks))
-        return hash_cuts(corpus, _cuts(extract, *chunk))
+    def instances_in(words: AlignedCorpus) -> Records:
+        def hash_chunk(chunk: tuple[int, int]) -> Records:
+            advance(share)
+            return hash_cuts(words, _cuts(extract, *chunk))
 
-    hashed = list(in_threads(count_chunk, chunks))
-    bounds = offsets_of([len(part) for part in hashed])
-    hashed = [np.concatenate(hashed)]
-    counted = _count(hashed.pop(), pruning)
+        hashed = list(in_threads(hash_chunk, chunks))
+        bounds[:] = offsets_of([len(part) for part in hashed])
+        return np.concatenate(hashed)
+
+    counted = _count(instances_in(corpus), pruning)
+    by_lemmas = np.zeros((2, len(counted.examples)))
+    if corpora[1:]:
+        by_lemmas = _scores_at(instances_in(corpora[1]), counted.examples)
 
     def spell_chunk(number: int) -> Spelled:
-        advance(0.5 / len(chunks))
+        advance(share)
         first, last = np.searchsorted(counted.examples, bounds[number : number + 2])
         return spell_cuts(
             corpus, _cuts(extract, *chunks[number])[counted.examples[first:last] - bounds[number]]
         )
 
     spelled = Spelled(*map(np.concatenate, zip(*in_threads(spell_chunk, range(len(chunks))), strict=True)))
-    return _store(counted, spelled, reordering)
+    return _store(counted, by_lemmas, spelled, reordering)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from tsugiki.errors import InputError
 from tsugiki.model.manifest import Backend, Preorder, Shape, SourceFactor
@@ -13,6 +13,9 @@ from tsugiki.model.manifest import Backend, Preorder, Shape, SourceFactor
 Item = TypeVar("Item")
 Listed = Annotated[
     tuple[Item, ...],
+    AfterValidator(
+        lambda items: items if items and isinstance(items[0], int) else tuple(dict.fromkeys(items))
+    ),
     BeforeValidator(
         lambda value: [part.strip() for part in value.split(",")] if isinstance(value, str) else value
     ),
@@ -28,27 +31,46 @@ class Settings(BaseModel):
     preorder: Listed[Preorder] = Field(
         (), description="Orders to train pbmt on; by default, the language's best."
     )
-    max_words: int = Field(80, ge=2, le=250, description="Pairs with a longer side are left out.")
+    max_words: int = Field(80, ge=2, le=160, description="Pairs with a longer side are left out.")
     held_out: int = Field(
         1000, ge=0, description="Without --dev, the most pairs to hold out (up to a tenth)."
     )
 
+    empty_categories: bool = Field(
+        True, description="Whether to restore dropped Japanese subjects and objects."
+    )
+    endings_apart: bool = Field(False, description="Whether Japanese stems and endings are separate words.")
+
     alignment_iterations: int = Field(4, ge=1, description="EM rounds of each of the two alignment models.")
     alignment_threshold: float = Field(0.3, gt=0, lt=1, description="The posterior that a link needs.")
+    align_on: Listed[SourceFactor] = Field(
+        ("lemma", "surface"), min_length=1, max_length=2, description="What words are to the aligner."
+    )
     realign: bool = Field(True, description="Whether to align again, with the source in a learned order.")
 
-    source_factors: Listed[SourceFactor] = Field(("surface",), description="What tables are keyed by.")
-    target_factors: Listed[TargetFactor] = Field(("surface",), description="What language models see.")
+    combine: Listed[Literal["backoff", "either", "both"]] = Field(
+        ("backoff",), description="How a second source factor is used."
+    )
+    source_factors: Listed[SourceFactor] = Field(
+        ("surface",), min_length=1, description="What tables are keyed by."
+    )
+    target_factors: Listed[TargetFactor] = Field(
+        ("surface",), min_length=1, description="What language models see."
+    )
     lm_order: int = Field(5, ge=2, le=9, description="The order of word and lemma LMs.")
     tag_lm_order: int = Field(7, ge=2, le=9, description="The order of tag and class LMs.")
     lm_min_counts: Listed[int] = Field((1,), min_length=1, description="For bigrams, trigrams, and so on.")
     tag_lm_min_counts: Listed[int] = Field(
         (1, 1, 2), min_length=1, description="The same for tag and class LMs."
     )
+    text_lm_min_counts: Listed[int] = Field(
+        (1, 2), min_length=1, description="The same for the LM of --lm-text."
+    )
     classes: int = Field(128, ge=2, le=1000, description="How many word classes to induce.")
 
     binarization: Shape = Field("head", description="The shape of t2s trees.")
-    composed_rules: int = Field(4, ge=1, le=8, description="Minimal rules that may form one t2s rule.")
+    forest_size: float = Field(0.0, ge=0, le=10, description="Rival parses for each word; 0 for one tree.")
+    composed_rules: int = Field(6, ge=1, le=8, description="Minimal rules that may form one t2s rule.")
     nonterminals: int = Field(2, ge=1, le=3, description="Variables in a t2s rule.")
     attachment: Literal["top", "exhaustive"] = Field("top", description="Where unaligned target words go.")
     whole_phrases: int = Field(
@@ -57,20 +79,21 @@ class Settings(BaseModel):
     phrase_words: int = Field(7, ge=1, le=12, description="The longest source side of a phrase pair.")
     table_limit: int = Field(20, ge=1, le=200, description="Translations kept for each source side.")
     rare_rule_size: int = Field(
-        5, ge=1, description="A rule seen once is kept only up to this source length."
+        6, ge=1, description="A rule seen once is kept only up to this source length."
     )
     min_rule_count: int = Field(1, ge=1, description="Rules of several symbols need this many occurrences.")
 
     tuner: Literal["mira", "mert", "none"] = Field("mira", description="How the weights are fitted.")
     tune_on: Literal["bleu", "ribes", "both"] = Field("bleu", description="What tuning maximises.")
-    tuning_rounds: int = Field(8, ge=1, description="Times that the dev set is decoded.")
+    tuning_rounds: int = Field(6, ge=1, description="Times that the dev set is decoded.")
     tuning_list: int = Field(100, ge=2, le=1000, description="Translations listed for each dev sentence.")
 
-    beam: int = Field(20, ge=1, le=10_000, description="Hypotheses kept at each step of the search.")
-    pop_limit: int = Field(40, ge=0, le=100_000, description="Rule applications tried at each t2s node.")
-    margin: float = Field(8.0, gt=0, description="Hypotheses this many nats behind the best are dropped.")
+    beam: int = Field(15, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
+    t2s_beam: int = Field(20, ge=1, le=10_000, description="Hypotheses that t2s keeps at each node.")
+    pop_limit: int = Field(150, ge=0, le=100_000, description="Rule applications tried at each t2s node.")
+    margin: float = Field(10.0, gt=0, description="Hypotheses this many nats behind the best are dropped.")
     context_gain: float = Field(
-        2.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
+        1.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
     )
     distortion_limit: int | None = Field(
         None, ge=0, le=50, description="By default 6, or 12 with no preordering."

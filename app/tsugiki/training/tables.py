@@ -3,22 +3,30 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from tsugiki.analysis.trees.building import SHAPES
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import label_symbols
-from tsugiki.arrays import Ragged
+from tsugiki.arrays import NONE, Ints, Ragged
 from tsugiki.model.parts import unpack_words
+from tsugiki.search.cuts import AlignedCorpus
 from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.search.tables import StoredTable
 from tsugiki.t2s.extraction import TreeRules
 from tsugiki.training.aligned import aligned_corpus, negations, new_side
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.extractors import extract_phrases, extract_tree_rules, extract_words
+from tsugiki.training.generation import generate, paradigms_of
 from tsugiki.training.scoring import Extractor, Pruning, build_table
 from tsugiki.training.stages import Advance
 from tsugiki.training.target_side import TargetSide
 from tsugiki.training.views import View, links_in_view
 from tsugiki.vocabulary import Vocabulary
+
+# A rule that leaves one of these open says nothing about it, and guesses wrong. So they are always spelt out.
+_FUNCTION_LABELS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ")
+_PREDICATE_LABELS = ("V", "A")
 
 
 class PhraseShape(NamedTuple):
@@ -26,7 +34,6 @@ class PhraseShape(NamedTuple):
 
 
 class TreeShape(NamedTuple):
-    language: str
     binarization: str
     composed: int
     variables: int
@@ -35,32 +42,61 @@ class TreeShape(NamedTuple):
 
 
 class TablePlan(NamedTuple):
-    rules: PhraseShape | TreeShape | None  # None for single words
+    language: str
+    rules: PhraseShape | TreeShape | None  # None for single words, translated lemma to lemma
     factor: str
+    scored_by_lemmas: bool  # whether the lemmas of each rule give it two more scores
     pruning: Pruning
 
 
-def make_table(
-    plan: TablePlan, bitext: Bitext, view: View, target: TargetSide, links: Ragged, advance: Advance
-) -> StoredTable:
-    source_words = unpack_words(bitext.source_words)
+class Material(NamedTuple):
+    bitext: Bitext
+    view: View
+    target: TargetSide
+    links: Ragged
+
+
+def _corpus(material: Material, language: str, factor: str, target_text: Ints) -> AlignedCorpus:
+    bitext, view, _, links = material
     lemmas, target_lemmas = view.symbols[:, SOURCE_FACTORS.index("lemma")], bitext.target_tokens["lemma"]
-    symbols = view.symbols[:, SOURCE_FACTORS.index(plan.factor)]
-    sources = new_side(symbols, lemmas, negations(lemmas, source_words), view.anchors)
-    negated = negations(target_lemmas, unpack_words(bitext.target_words))
-    targets = new_side(target.text, target_lemmas, negated, bitext.target_anchors)
-    corpus = aligned_corpus(
-        Ragged(sources, view.slots.offsets),
-        Ragged(targets, bitext.target_offsets),
-        links_in_view(links, view, bitext),
+    symbols = view.symbols[:, SOURCE_FACTORS.index(factor)]
+    sources = new_side(symbols, lemmas, negations(lemmas, unpack_words(bitext.source_words)), view.anchors)
+    predicates = [grammar_of(language).labels.index(label) for label in _PREDICATE_LABELS]
+    sources["content"] |= np.isin(bitext.source_tokens["category"], predicates)[view.tokens] & (
+        view.tokens != NONE
     )
-    extract: Extractor = partial(extract_words, corpus)
+    negated = negations(target_lemmas, unpack_words(bitext.target_words))
+    targets = new_side(target_text, target_lemmas, negated, bitext.target_anchors)
+    rows = Ragged(sources, view.slots.offsets), Ragged(targets, bitext.target_offsets)
+    return aligned_corpus(*rows, links_in_view(links, view, bitext))
+
+
+def _tree_extractor(corpus: AlignedCorpus, bitext: Bitext, language: str, shape: TreeShape) -> Extractor:
+    grammar = grammar_of(language)
+    symbols = label_symbols(grammar, Vocabulary(unpack_words(bitext.source_words)).find)
+    symbols[np.isin(grammar.labels, _FUNCTION_LABELS)] = NONE
+    # Part of a dependency node is no rule of its own, only a back-off for nodes never seen whole.
+    counted = np.isin(grammar.labels, list(grammar.roles)) | (shape.binarization != "dependency")
+    rules = TreeRules(
+        shape.composed, shape.variables, shape.exhaustive, shape.whole_phrases, symbols, counted
+    )
+    parsed = bitext.source_tokens, grammar.attachments, SHAPES.index(shape.binarization)
+    return partial(extract_tree_rules, corpus, parsed, rules)
+
+
+def make_table(plan: TablePlan, material: Material, advance: Advance) -> StoredTable:
+    text, paradigms = material.target.text, paradigms_of(material.target)
+    of_lemmas = partial(_corpus, material, plan.language, "lemma", paradigms.citation_forms[text])
+    if plan.rules is None:
+        corpus = of_lemmas()
+        return generate(
+            build_table([corpus], partial(extract_words, corpus), plan.pruning, False, advance), paradigms
+        )
+    corpus = _corpus(material, plan.language, plan.factor, text)
+    corpora = [corpus, of_lemmas()] if plan.scored_by_lemmas else [corpus]
     if isinstance(plan.rules, PhraseShape):
-        extract = partial(extract_phrases, corpus, plan.rules.longest)
-    elif isinstance(plan.rules, TreeShape):
-        shape, grammar = plan.rules, grammar_of(plan.rules.language)
-        labels = label_symbols(grammar, Vocabulary(source_words).find)
-        rules = TreeRules(shape.composed, shape.variables, shape.exhaustive, shape.whole_phrases, labels)
-        parsed = bitext.source_tokens, grammar.attachments, SHAPES.index(shape.binarization)
-        extract = partial(extract_tree_rules, corpus, parsed, rules)
-    return build_table(corpus, extract, plan.pruning, isinstance(plan.rules, PhraseShape), advance)
+        return build_table(
+            corpora, partial(extract_phrases, corpus, plan.rules.longest), plan.pruning, True, advance
+        )
+    extract = _tree_extractor(corpus, material.bitext, plan.language, plan.rules)
+    return build_table(corpora, extract, plan.pruning, False, advance)

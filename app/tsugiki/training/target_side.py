@@ -39,27 +39,40 @@ def _truecase(bitext: Bitext, words: list[str]) -> Ints:
     return np.where(opens, recased[spellings], spellings)
 
 
-def _densely(values: Ints) -> Ints:
-    """Number the values of the real words from FIRST_WORD, keeping their order."""
-    return np.append(np.arange(FIRST_WORD), FIRST_WORD + np.unique(values, return_inverse=True)[1]).astype(
-        np.int32
+def _factor(values: Ints, ids: Ints, size: int) -> Ints:
+    """Number the factor `values` of the words `ids` from FIRST_WORD. Other words' factor is unknown."""
+    factor = np.zeros(size, np.int32)
+    factor[:FIRST_WORD], factor[ids] = (
+        np.arange(FIRST_WORD),
+        FIRST_WORD + np.unique(values, return_inverse=True)[1],
     )
+    return factor
 
 
-def target_side(bitext: Bitext, language: str, tagged: bool) -> TargetSide:
+def target_side(bitext: Bitext, language: str, tagged: bool, known_words: Sequence[str] = ()) -> TargetSide:
+    """`known_words` are a base model's, which keep their ids."""
     words, tokens = unpack_words(bitext.target_words), bitext.target_tokens
     spellings = _truecase(bitext, words) if language == "en" else tokens["word"]
     keys = spellings.astype(np.int64) << 32 | tokens["tag"] * tagged
-    _, examples, text, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    examples = examples[order]
-    return TargetSide(
-        (FIRST_WORD + np.argsort(order)[text]).astype(np.int32),
-        pack_words(words[:FIRST_WORD] + [words[spelling] for spelling in spellings[examples].tolist()]),
-        _densely(spellings[examples]),
-        _densely(tokens["lemma"][examples]),
-        _densely(tokens["tag"][examples]),
+    _, text, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    # Each word's example has its commonest lemma.
+    _, firsts, times = np.unique(text << 32 | tokens["lemma"], return_index=True, return_counts=True)
+    examples = np.empty(len(counts), np.int64)
+    for first in firsts[np.argsort(times, kind="stable")].tolist():
+        examples[text[first]] = first
+
+    listed = list(known_words or words[:FIRST_WORD])
+    known = {word: number for number, word in reversed(list(enumerate(listed)))}
+    ids = np.empty(len(counts), np.int32)
+    for number in np.argsort(-counts, kind="stable").tolist():
+        word = words[spellings[examples[number]]]
+        ids[number] = known.get(word, len(listed))
+        if word not in known:
+            listed.append(word)
+    factors = (
+        _factor(values[examples], ids, len(listed)) for values in (spellings, tokens["lemma"], tokens["tag"])
     )
+    return TargetSide(ids[text], pack_words(listed), *factors)
 
 
 def factor_model(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Ints, Ragged, offsets_of, row_count, row_numbers
+from tsugiki.arrays import NONE, Ints, Longs, Ragged, offsets_of, row_count, row_numbers
 from tsugiki.preorder.preorderer import Preorderer, arrange
 from tsugiki.search.source import original_order, slot_symbols
 from tsugiki.training.bitext import Bitext
@@ -13,13 +13,16 @@ from tsugiki.training.bitext import Bitext
 class View(NamedTuple):
     slots: Ragged
     symbols: Ints  # [position in the corpus, source factor]
+    tokens: Longs  # each position's index among the corpus's tokens, or NONE
     anchors: Ints
 
 
 def view_of(bitext: Bitext, preorderer: Preorderer | None) -> View:
     slots = arrange(preorderer, bitext.source) if preorderer else original_order(bitext.source)
     symbols, indices = slot_symbols(bitext.source, slots, preorderer.particles if preorderer else None)
-    return View(slots, symbols, np.where(indices == NONE, 0, bitext.source_anchors[indices]).astype(np.int32))
+    return View(
+        slots, symbols, indices, np.where(indices == NONE, 0, bitext.source_anchors[indices]).astype(np.int32)
+    )
 
 
 def links_to_slots(links: Ragged, view: View) -> Ragged:

@@ -9,7 +9,8 @@ from tsugiki.analysis.trees.grammar import Attachments
 from tsugiki.arrays import NONE, Ints, Records
 from tsugiki.compiled import kernel, routine
 
-# With `dependency` a head and all its dependents are one node, and with `none` each phrase is.
+# With `none` each phrase is one wide node. With `dependency` a head and all its dependents are, labelled by
+# the head's role; the inner links of its chain have the head's category.
 SHAPES = ("head", "left", "right", "none", "dependency")
 HEAD_OUTWARD, LEFT, RIGHT, FLAT, DEPENDENCY = range(len(SHAPES))
 
@@ -39,7 +40,7 @@ class _Phrase(NamedTuple):
 
 
 @kernel
-def _dominates(heads: Ints, ancestor: int, token: int) -> bool:
+def dominates(heads: Ints, ancestor: int, token: int) -> bool:
     while token != ROOT and token != ancestor:
         token = heads[token]
     return token == ancestor
@@ -54,7 +55,7 @@ def make_projective(heads: Ints) -> None:
             head = heads[token]
             if head != ROOT and abs(head - token) < shortest:
                 for between in range(min(head, token) + 1, max(head, token)):
-                    if not _dominates(heads, head, between):
+                    if not dominates(heads, head, between):
                         lifted, shortest = token, abs(head - token)
         if lifted == NONE:
             return
@@ -70,7 +71,7 @@ def _close(phrase: _Phrase, label: int, head: int, dependent: int) -> None:
         node = phrase.nodes[phrase.made[0]]
         node.left, node.right, node.head, node.dependent = parts[at], parts[at + 1], head, dependent
         node.start, node.end = phrase.nodes[node.left].start, phrase.nodes[node.right].end
-        node.label = NONE if phrase.shape >= FLAT and ends[1] - ends[0] > 2 else label
+        node.label = NONE if phrase.shape == FLAT and ends[1] - ends[0] > 2 else label
         parts[at] = parts[at + 1] = phrase.made[0]
         phrase.made[0] += 1
         if phrase.shape == RIGHT:
@@ -106,8 +107,8 @@ def _project(
         joining = end if right <= left else start - 1
         while heads[joining] != head:
             joining = heads[joining]
-        new_label = rules.labels[tokens[joining].role, label]
-        if phrase.shape == HEAD_OUTWARD or (new_label != label and phrase.shape != DEPENDENCY):
+        new_label = label if phrase.shape == DEPENDENCY else rules.labels[tokens[joining].role, label]
+        if phrase.shape in (HEAD_OUTWARD, DEPENDENCY) or new_label != label:
             _close(phrase, label, head, dependent)
         if right <= left:
             parts[ends[1]] = tops[joining]
@@ -118,7 +119,9 @@ def _project(
         label, dependent = new_label, joining
     _close(phrase, label, head, dependent)
     tops[head] = parts[ends[0]]
-    nodes[tops[head]].label = rules.phrases[label]
+    is_word = tops[head] == head and rules.phrases[label] == label  # a function word keeps its category
+    by_role = phrase.shape == DEPENDENCY and not is_word
+    nodes[tops[head]].label = rules.relations[tokens[head].role] if by_role else rules.phrases[label]
 
 
 @routine

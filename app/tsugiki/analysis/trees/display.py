@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from tsugiki.analysis.trees.grammar import Grammar
 from tsugiki.arrays import NONE, Records
 
 
@@ -14,15 +15,16 @@ class Constituent(TypedDict, total=False):
     token: int
 
 
-def nest(nodes: Records, labels: Sequence[str]) -> Constituent:
+def nest(nodes: Records, grammar: Grammar, shape: str) -> Constituent:
     """Turn NODE records into nested constituents, opening the chains that store wide nodes."""
     built: list[list[Constituent]] = []
     for left, right, label, token in nodes[["left", "right", "label", "head"]].tolist():
         if left == NONE:
-            built.append([{"label": labels[label], "token": token}])
+            built.append([{"label": grammar.labels[label], "token": token}])
         else:
             children = built[left] + built[right]
-            built.append(children if label == NONE else [{"label": labels[label], "children": children}])
+            name = None if label == NONE else grammar.shown_label(grammar.labels[label], shape, False)
+            built.append([{"label": name, "children": children}] if name else children)
     return built[-1][0]
 
 

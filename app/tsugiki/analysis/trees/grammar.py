@@ -35,6 +35,7 @@ class Attachments(NamedTuple):
     ranks: Ints  # [role, side]
     labels: Ints  # [role, label before]
     phrases: Ints  # the label of a finished phrase, by its label so far
+    relations: Ints  # the label that names each role, for dependency trees
 
 
 class Grammar:
@@ -43,7 +44,9 @@ class Grammar:
         self.roles = dict(roles)
         self.role_ids = {name: number for number, name in enumerate(roles)}
         own_labels = {role.label for role in roles.values()} - {WORD, PHRASE}
-        self.labels = sorted({*_CATEGORIES.values(), *_OTHER_TAGS, *_PHRASES.values(), *own_labels, "SQ"})
+        self.labels = sorted(
+            {*_CATEGORIES.values(), *_OTHER_TAGS, *_PHRASES.values(), *own_labels, "SQ", *roles}
+        )
         label_ids = {label: number for number, label in enumerate(self.labels)}
         self.categories = {tag: label_ids[_CATEGORIES.get(tag, tag)] for tag in (*_CATEGORIES, *_OTHER_TAGS)}
         self.attachments = Attachments(
@@ -52,8 +55,13 @@ class Grammar:
                 [[label_ids[_relabel(role, old)] for old in self.labels] for role in roles.values()], np.int32
             ),
             np.array([label_ids[_PHRASES.get(label, label)] for label in self.labels], np.int32),
+            np.array([label_ids[name] for name in roles], np.int32),
         )
         self._refine = refine
+
+    def shown_label(self, label: str, shape: str, is_leaf: bool) -> str | None:
+        """Return None for a node that is only part of a dependency node."""
+        return label if shape != "dependency" or is_leaf or label in self.roles else None
 
     def role_names(self, sentence: Sentence) -> list[str]:
         names = [relation.partition(":")[0] for relation in sentence.relations]

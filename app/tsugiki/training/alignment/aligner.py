@@ -5,19 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.arrays import (
+    Bytes,
     Doubles,
     Floats,
     Ints,
     Longs,
     Ragged,
-    concatenate,
     offsets_of,
     row_count,
     row_numbers,
 )
 from tsugiki.compiled import kernel, routine
 from tsugiki.training.alignment.hmm import REACH, Trellis, hmm_posteriors, model_one_posteriors, new_trellis
-from tsugiki.training.alignment.symmetrization import LINK, symmetrize
+from tsugiki.training.alignment.symmetrization import symmetrize
 from tsugiki.training.stages import Advance
 from tsugiki.training.threads import in_threads
 
@@ -26,12 +26,22 @@ _FLOOR = 1e-9
 _SMOOTHING = 1.0  # added to each word's total, so that a rare word cannot claim its whole sentence
 _ANCHOR_BONUS = 0.5
 _LIKENESS_BONUS = 0.05
+_LEXICON_BONUS = 0.3
+
+CERTAIN = 127  # so that two beliefs add up within a byte
 
 
 class Side(NamedTuple):
     words: Ragged
     anchors: Ints  # for each token, as in Bitext
     spellings: Ragged  # for each word, codes that count as evidence when the other side's word has them too
+
+
+class Lexicon(NamedTuple):
+    """Translations known beforehand."""
+
+    keys: Longs  # source word << 32 | target word, sorted
+    probabilities: Floats
 
 
 class _Corpus(NamedTuple):
@@ -141,13 +151,11 @@ def _infer(
 
 @routine
 def _sweep(
-    corpus: _Corpus, model: _Parameters, first: int, last: int, counts: _Counts, threshold: float
-) -> Ragged:
-    """Add the expected counts of sentences first:last. If `threshold` is above zero, return their links too."""
+    corpus: _Corpus, model: _Parameters, first: int, last: int, counts: _Counts, beliefs: Bytes
+) -> None:
+    """Add the expected counts of sentences first:last, and note each cell's mean posterior."""
     source, target = corpus.source.words, corpus.target.words
     forward, backward = new_trellis(REACH - 2), new_trellis(REACH - 2)
-    room = source.offsets[last] - source.offsets[first] + target.offsets[last] - target.offsets[first]
-    links, offsets = np.empty(room if threshold else 0, LINK), np.zeros(last - first + 1, np.int64)
     for sentence in range(first, last):
         height, width = _infer(corpus, model, sentence, forward, backward, counts.jumps)
         for j in range(width):
@@ -155,19 +163,11 @@ def _sweep(
         for i in range(height):
             counts.nulls[1, source.values[source.offsets[sentence] + i]] += backward.posteriors[i, 0]
             for j in range(width):
-                pair = corpus.cells[corpus.starts[sentence] + i * width + j]
-                counts.pairs[pair] += forward.posteriors[j, i + 1] * backward.posteriors[i, j + 1]
-        if threshold:
-            done = offsets[sentence - first]
-            offsets[sentence - first + 1] = done + symmetrize(
-                forward.posteriors,
-                backward.posteriors,
-                corpus.source.anchors[source.offsets[sentence] : source.offsets[sentence + 1]],
-                corpus.target.anchors[target.offsets[sentence] : target.offsets[sentence + 1]],
-                threshold,
-                links[done:],
-            )
-    return Ragged(links[: offsets[-1]], offsets)
+                cell = corpus.starts[sentence] + i * width + j
+                counts.pairs[corpus.cells[cell]] += (
+                    forward.posteriors[j, i + 1] * backward.posteriors[i, j + 1]
+                )
+                beliefs[cell] = (forward.posteriors[j, i + 1] + backward.posteriors[i, j + 1]) * (CERTAIN / 2)
 
 
 def _index(source: Side, target: Side) -> tuple[_Corpus, Ints]:
@@ -179,11 +179,11 @@ def _index(source: Side, target: Side) -> tuple[_Corpus, Ints]:
     return corpus, words
 
 
-def _maximise(corpus: _Corpus, words: Ints, counts: _Counts, positional: bool) -> _Parameters:
+def _maximise(words: Ints, counts: _Counts, priors: Floats, positional: bool) -> _Parameters:
     translations = np.empty((len(counts.pairs), 2), np.float32)
     for direction, given in enumerate(words):
         totals = np.bincount(given, counts.pairs) + _SMOOTHING
-        translations[:, direction] = counts.pairs / totals[given] + _LIKENESS_BONUS * corpus.likeness + _FLOOR
+        translations[:, direction] = counts.pairs / totals[given] + priors
     nulls = counts.nulls / (counts.nulls.sum(axis=1, keepdims=True) + _FLOOR) + _FLOOR
     distances = np.abs(np.arange(2 * REACH) - REACH - 1)
     jumps = counts.jumps + 1 / (1 + distances)
@@ -192,31 +192,49 @@ def _maximise(corpus: _Corpus, words: Ints, counts: _Counts, positional: bool) -
     return _Parameters(translations, nulls.astype(np.float32), both_ways.astype(np.float32), positional)
 
 
-def align(source: Side, target: Side, iterations: int, threshold: float, advance: Advance) -> Ragged:
-    """Return a row of LINK records for each pair. No sentence may be empty."""
+def link_beliefs(
+    source: Side, target: Side, iterations: int, advance: Advance, known: Lexicon | None = None
+) -> Bytes:
+    """Return how likely each link is, from 0 to CERTAIN, in a grid for each pair. No sentence may be empty."""
     corpus, words = _index(source, target)
+    priors = _LIKENESS_BONUS * corpus.likeness + _FLOOR
+    if known and len(known.keys):
+        keys = words[0].astype(np.int64) << 32 | words[1]
+        places = np.minimum(np.searchsorted(known.keys, keys), len(known.keys) - 1)
+        priors += np.where(known.keys[places] == keys, _LEXICON_BONUS * known.probabilities[places], 0)
     vocabulary = max(row_count(source.spellings), row_count(target.spellings))
     bounds = np.linspace(0, row_count(source.words), _SHARDS + 1).astype(int).tolist()
+    beliefs = np.empty(len(corpus.cells), np.uint8)
 
     def no_counts() -> _Counts:
         return _Counts(
             np.zeros(words.shape[1], np.float32), np.zeros((2, vocabulary)), np.zeros((2, 2 * REACH))
         )
 
-    def sweep(model: _Parameters, threshold: float) -> tuple[_Counts, Ragged]:
+    def sweep(model: _Parameters) -> _Counts:
         shards = [no_counts() for _ in range(_SHARDS)]
-        links = list(
+        list(
             in_threads(
-                lambda n: _sweep(corpus, model, bounds[n], bounds[n + 1], shards[n], threshold),
-                range(_SHARDS),
+                lambda n: _sweep(corpus, model, bounds[n], bounds[n + 1], shards[n], beliefs), range(_SHARDS)
             )
         )
-        advance(1 / (2 * iterations + 1))
-        return _Counts(*map(sum, zip(*shards, strict=True))), concatenate(links)  # type: ignore[arg-type]
+        advance(1 / (2 * iterations))
+        return _Counts(*map(sum, zip(*shards, strict=True)))  # type: ignore[arg-type]
 
-    model = _maximise(corpus, words, no_counts(), positional=False)
-    model.translations[:] += 0.01
+    model = _maximise(words, no_counts(), priors + 0.01, positional=False)
     model.nulls[:] = 0.01
-    for done in range(1, 2 * iterations + 1):
-        model = _maximise(corpus, words, sweep(model, 0.0)[0], positional=done >= iterations)
-    return sweep(model, threshold)[1]
+    for done in range(1, 2 * iterations):
+        model = _maximise(words, sweep(model), priors, positional=done >= iterations)
+    sweep(model)
+    return beliefs
+
+
+def align(source: Side, target: Side, iterations: int, threshold: float, advance: Advance) -> Ragged:
+    """Return a row of LINK records for each pair."""
+    return links_from(link_beliefs(source, target, iterations, advance), source, target, threshold)
+
+
+def links_from(beliefs: Bytes, source: Side, target: Side, threshold: float) -> Ragged:
+    sides = Ragged(source.anchors, source.words.offsets), Ragged(target.anchors, target.words.offsets)
+    links: Ragged = symmetrize(beliefs, *sides, threshold * CERTAIN)
+    return links

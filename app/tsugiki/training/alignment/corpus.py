@@ -1,7 +1,8 @@
-"""Aligning a bitext: on lemmas, with the source already as near to the target's order as we can get it."""
+"""Aligning a bitext: with the source already as near to the target's order as we can get it."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from tsugiki.arrays import Ragged, ragged
 from tsugiki.model.parts import unpack_words
 from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.text.unknown import japanese_forms
-from tsugiki.training.alignment.aligner import Side, align
+from tsugiki.training.alignment.aligner import Lexicon, Side, link_beliefs, links_from
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.stages import Advance
 from tsugiki.training.views import View, links_to_slots
+from tsugiki.vocabulary import Vocabulary
+
+Translations = Iterable[tuple[str, str, float]]  # a source word, a target word, and how likely that is
 
 
 def _spellings(words: list[str], respell: Callable[[str], str] = str) -> Ragged:
@@ -27,21 +31,40 @@ def _spellings(words: list[str], respell: Callable[[str], str] = str) -> Ragged:
     )
 
 
+class AlignmentPlan(NamedTuple):
+    language: str
+    factors: Sequence[str]  # one or two; a model is trained on each, and their beliefs are averaged
+    iterations: int
+    threshold: float
+
+
+def _lexicon(known: Translations, source_words: list[str], target_words: list[str]) -> Lexicon:
+    sources, targets = Vocabulary(source_words), Vocabulary(target_words)
+    found = {sources.find(source) << 32 | targets.find(target): weight for source, target, weight in known}
+    keys = sorted(found)
+    return Lexicon(np.array(keys, np.int64), np.array([found[key] for key in keys], np.float32))
+
+
 def align_bitext(
-    bitext: Bitext, view: View, iterations: int, threshold: float, language: str, advance: Advance
+    bitext: Bitext, view: View, plan: AlignmentPlan, known: Translations, advance: Advance
 ) -> Ragged:
     """Return each pair's links, from slots to target positions."""
-    source_lemmas = np.ascontiguousarray(view.symbols[:, SOURCE_FACTORS.index("lemma")])
-    target_lemmas = np.ascontiguousarray(bitext.target_tokens["lemma"])
-    respell = japanese_forms if language == "zh" else str
-    source = Side(
-        Ragged(source_lemmas, view.slots.offsets),
-        view.anchors,
-        _spellings(unpack_words(bitext.source_words), respell),
+    source_words, target_words = unpack_words(bitext.source_words), unpack_words(bitext.target_words)
+    spellings = (
+        _spellings(source_words, japanese_forms if plan.language == "zh" else str),
+        _spellings(target_words),
     )
-    target = Side(
-        Ragged(target_lemmas, bitext.target_offsets),
-        bitext.target_anchors,
-        _spellings(unpack_words(bitext.target_words)),
+    lexicon, beliefs = _lexicon(known, source_words, target_words), []
+    for factor in plan.factors:
+        source_ids = np.ascontiguousarray(view.symbols[:, SOURCE_FACTORS.index(factor)])
+        target_ids = np.ascontiguousarray(bitext.target_tokens["word" if factor == "surface" else factor])
+        source = Side(Ragged(source_ids, view.slots.offsets), view.anchors, spellings[0])
+        target = Side(Ragged(target_ids, bitext.target_offsets), bitext.target_anchors, spellings[1])
+        beliefs.append(
+            link_beliefs(
+                source, target, plan.iterations, lambda done: advance(done / len(plan.factors)), lexicon
+            )
+        )
+    return links_to_slots(
+        links_from(sum(beliefs[1:], beliefs[0]), source, target, plan.threshold * len(beliefs)), view
     )
-    return links_to_slots(align(source, target, iterations, threshold, advance), view)

@@ -7,7 +7,7 @@ import numpy as np
 from tsugiki.arrays import Doubles, Floats
 from tsugiki.compiled import kernel, routine
 
-REACH = 512  # jumps are indexed from -REACH; no sentence is that long, pseudo-particles included
+REACH = 700  # jumps are indexed from -REACH; no sentence is that long, pseudo-particles included
 NULL_PROBABILITY = 0.2
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Flags, Floats, Ints, Records
+from tsugiki.arrays import NONE, Bytes, Flags, Ints, Ragged
 from tsugiki.compiled import routine
 
 LINK = np.dtype([("source", np.int16), ("target", np.int16)])
@@ -43,7 +43,7 @@ def grow_diag_final_and(forward: Flags, backward: Flags) -> Flags:
 
 
 @routine
-def _tie_anchors(links: Flags, belief: Floats, source_anchors: Ints, target_anchors: Ints) -> None:
+def _tie_anchors(links: Flags, belief: Bytes, source_anchors: Ints, target_anchors: Ints) -> None:
     """Leave each strict anchor one link, to its like, or none if it has no like."""
     height, width = links.shape
     tied_rows, tied_columns = np.full(height, NONE), np.full(width, NONE)
@@ -67,36 +67,31 @@ def _tie_anchors(links: Flags, belief: Floats, source_anchors: Ints, target_anch
 
 
 @routine
-def symmetrize(
-    forward: Floats,
-    backward: Floats,
-    source_anchors: Ints,
-    target_anchors: Ints,
-    threshold: float,
-    out: Records,
-) -> int:
-    """Write a pair's links, in source order, given a Trellis's posteriors for each direction. Return how many.
+def symmetrize(beliefs: Bytes, source_anchors: Ragged, target_anchors: Ragged, threshold: float) -> Ragged:
+    """Return each pair's links, in source order, given its grid of beliefs.
 
-    Each word chooses its likeliest partner, by the mean of the two posteriors, if that passes the threshold.
+    For each direction, every word chooses its likeliest partner, if that passes the threshold.
     """
-    height, width = len(source_anchors), len(target_anchors)
-    belief = np.empty((height, width), np.float32)
-    for i in range(height):
+    out = np.empty(len(source_anchors.values) + len(target_anchors.values), LINK)
+    offsets, cell, count = np.zeros(len(source_anchors.offsets), np.int64), 0, 0
+    for pair in range(len(offsets) - 1):
+        sources = source_anchors.values[source_anchors.offsets[pair] : source_anchors.offsets[pair + 1]]
+        targets = target_anchors.values[target_anchors.offsets[pair] : target_anchors.offsets[pair + 1]]
+        height, width = len(sources), len(targets)
+        belief = beliefs[cell : cell + height * width].reshape(height, width)
+        of_targets, of_sources = np.zeros((height, width), np.bool_), np.zeros((height, width), np.bool_)
         for j in range(width):
-            belief[i, j] = (forward[j, i + 1] + backward[i, j + 1]) / 2
-    of_targets, of_sources = np.zeros((height, width), np.bool_), np.zeros((height, width), np.bool_)
-    for j in range(width):
-        i = np.argmax(belief[:, j])
-        of_targets[i, j] = belief[i, j] > threshold
-    for i in range(height):
-        j = np.argmax(belief[i])
-        of_sources[i, j] = belief[i, j] > threshold
-    links = grow_diag_final_and(of_targets, of_sources)
-    _tie_anchors(links, belief, source_anchors, target_anchors)
-    count = 0
-    for i in range(height):
-        for j in range(width):
-            if links[i, j] and count < height + width:
-                out[count].source, out[count].target = i, j
-                count += 1
-    return count
+            i = np.argmax(belief[:, j])
+            of_targets[i, j] = belief[i, j] > threshold
+        for i in range(height):
+            j = np.argmax(belief[i])
+            of_sources[i, j] = belief[i, j] > threshold
+        links = grow_diag_final_and(of_targets, of_sources)
+        _tie_anchors(links, belief, sources, targets)
+        for i in range(height):
+            for j in range(width):
+                if links[i, j]:
+                    out[count].source, out[count].target = i, j
+                    count += 1
+        offsets[pair + 1], cell = count, cell + height * width
+    return Ragged(out[:count], offsets)

@@ -1,0 +1,66 @@
+"""What a model can learn from beside its sentence pairs: dictionaries, and text in the target language."""
+
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.analysis.analyzer import Analyzer
+from tsugiki.arrays import concatenate, ragged
+from tsugiki.corpus.files import read_text
+from tsugiki.lm.estimation import estimate, quantise
+from tsugiki.lm.query import StoredLanguageModel
+from tsugiki.model.parts import Arrays, pack_words, unpack_words
+from tsugiki.text.spans import protect
+from tsugiki.training.bitext import Reader, read_targets
+from tsugiki.training.dictionaries import read_edict
+from tsugiki.training.target_side import TargetSide
+from tsugiki.vocabulary import UNKNOWN
+
+_GLOSS_PROBABILITY = 0.3
+_BATCH = 5000
+
+
+class Extras(NamedTuple):
+    dictionaries: Sequence[Path] = ()
+    lm_text: Sequence[str] = ()  # sentences
+
+
+def read_lm_text(paths: Sequence[Path], held_out: Container[str]) -> list[str]:
+    """Return the distinct lines of text files, but for the dev set's references."""
+    lines = dict.fromkeys(line.strip() for path in paths for line in read_text(path).split("\n"))
+    return [line for line in lines if line and line not in held_out]
+
+
+def dictionary_part(paths: Sequence[Path], source: str, target: str) -> Arrays:
+    """Keep the headwords that are one token, as only those can reach the dictionary."""
+    tokenize = Analyzer(source).tokenize
+    glosses = read_edict(paths, source, target, lambda word: len(tokenize([word])[0]) == 1)
+    return {"headwords": pack_words(list(glosses)), "glosses": pack_words(list(glosses.values()))}
+
+
+def dictionary_translations(part: Arrays) -> Iterator[tuple[str, str, float]]:
+    for headword, gloss in zip(unpack_words(part["headwords"]), unpack_words(part["glosses"]), strict=True):
+        for spelling in {gloss, gloss.lower()}:
+            yield headword.lower(), spelling, _GLOSS_PROBABILITY
+
+
+def text_model(
+    texts: Sequence[str], reader: Reader, side: TargetSide, order: int, min_counts: Sequence[int]
+) -> StoredLanguageModel:
+    """Estimate an LM of further text. Words that no rule can make are all one unknown word to it."""
+    tokens = dict(zip(unpack_words(side.words), side.surface.tolist(), strict=True))
+    batches = []
+    for start in range(0, len(texts), _BATCH):
+        protected = [
+            protect(text, reader.target, reader.source).text for text in texts[start : start + _BATCH]
+        ]
+        sentences = read_targets(protected, reader.target, reader.endings_apart, tagged=False)
+        batches.append(
+            ragged([[tokens.get(w) or tokens.get(w.lower(), UNKNOWN) for w in s.words] for s in sentences])
+        )
+    rising = np.maximum.accumulate(min_counts).tolist()
+    return quantise(
+        estimate(concatenate(batches), int(side.surface.max()) + 1, order, "kneser-ney", rising), side.surface
+    )

@@ -1,0 +1,79 @@
+"""What is done with a model once it can translate: tuning its systems, scoring them, and ranking them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from tsugiki.engine import Engine
+from tsugiki.evaluation.report import Report, compare, evaluate
+from tsugiki.model.manifest import Manifest
+from tsugiki.model.parts import Arrays
+from tsugiki.results import Options
+from tsugiki.text.document import read_document
+from tsugiki.training.estimation import Pairs, fingerprint
+from tsugiki.training.settings import Settings
+from tsugiki.training.stages import Advance, Stages
+from tsugiki.training.tuning.dev_set import tune_system
+from tsugiki.training.tuning.loop import Tuning
+
+
+def tune_systems(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings, stages: Stages) -> None:
+    """Put tuned weights into the manifest."""
+    tuning = Tuning(
+        settings.tuner, settings.tune_on, settings.tuning_rounds, settings.tuning_list, settings.seed
+    )
+
+    def make(name: str, advance: Advance) -> Arrays:
+        return {"weights": np.array(list(tune_system(engine, name, dev, tuning, advance).values()))}
+
+    for name, system in manifest.systems.items():
+        parts = [
+            *manifest.language_models.values(),
+            *(table.part for table in system.tables),
+            system.preorder_part,
+        ]
+        checksums = [manifest.checksums[part] for part in parts if part], engine.source.checksum
+        stage = stages.run(
+            f"Tuning {name}", tune_system, (system, checksums, fingerprint(dev), tuning), partial(make, name)
+        )
+        system.weights = dict(zip(system.weights, stage.arrays["weights"].tolist(), strict=True))
+
+
+def translate_lines(engine: Engine, options: Options | str, texts: Sequence[str]) -> list[str]:
+    """Translate raw text with no cache and no exact matches. A string names a system."""
+    documents = [read_document(text, engine.manifest.source, engine.manifest.target) for text in texts]
+    sentences = [text for document in documents for text in document.sentences]
+    results = iter(
+        engine.translate(sentences, Options(options) if isinstance(options, str) else options).sentences
+    )
+    return [
+        document.write([next(results).renderings[0] for _ in document.sentences]) for document in documents
+    ]
+
+
+def score_system(engine: Engine, options: Options | str, pairs: Pairs) -> Report:
+    outputs = translate_lines(engine, options, [text for text, _ in pairs])
+    return evaluate(outputs, [reference for _, reference in pairs], engine.manifest.target, ["bleu", "ribes"])
+
+
+def rank_systems(engine: Engine, manifest: Manifest, dev: Pairs, stages: Stages, base: Engine | None) -> None:
+    """Put the best system first, unless a phrase-based one, which is faster, is within noise of it."""
+    reports = {name: score_system(engine, name, dev) for name in manifest.systems}
+    for name, report in reports.items():
+        scores = manifest.systems[name].dev_scores = {
+            metric: round(score, 2) for metric, score in report.scores.items()
+        }
+        line = f"{name} on the dev set: BLEU {scores['bleu']:.1f}, RIBES {scores['ribes']:.1f}"
+        if base:
+            before = score_system(base, name, dev).scores
+            line += f" (before adapting: BLEU {before['bleu']:.1f}, RIBES {before['ribes']:.1f})"
+        stages.say(line)
+    ranked = sorted(reports, key=lambda name: -reports[name].scores["bleu"])
+    if (
+        ranked[0] == "t2s"
+        and ranked[1:]
+        and compare(reports[ranked[1]], reports["t2s"])["bleu"].p_value > 0.05
+    ):
+        ranked.insert(0, ranked.pop(1))
+    manifest.systems = {name: manifest.systems[name] for name in ranked}
