@@ -1,0 +1,131 @@
+"""What the experiments share: the corpora, training a variant, scoring it, and writing tables into the docs."""
+
+import argparse
+import random
+import re
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tsugiki.corpus.reading import read_corpus
+from tsugiki.engine import Engine
+from tsugiki.evaluation.report import Report, compare, evaluate
+from tsugiki.model.manifest import Manifest
+from tsugiki.results import Options
+from tsugiki.training.finishing import translate_lines
+from tsugiki.training.pipeline import Job, train
+from tsugiki.training.settings import read_settings
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+class Task(NamedTuple):
+    train: Sequence[Path]
+    dev: Path
+    test: Path
+    source: str
+    target: str
+
+
+class Outcome(NamedTuple):
+    """One system on a task's test set."""
+
+    report: Report
+    sentences_per_second: float  # of CPU time, from raw text to raw text
+    manifest: Manifest
+
+    @property
+    def bleu(self) -> float:
+        return self.report.scores["bleu"]
+
+    @property
+    def ribes(self) -> float:
+        return self.report.scores["ribes"]
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds en-ja/ and zh-ja/")
+    parser.add_argument("scratch", type=Path, help="a folder for models and stages, reused by later runs")
+    return parser
+
+
+def write_pairs(path: Path, pairs: Iterable[tuple[str, str]]) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(f"{source}\t{target}\n" for source, target in pairs), encoding="utf-8")
+    return path
+
+
+def sample(corpus: Path, size: int, scratch: Path) -> Path:
+    """Return a file of `size` pairs drawn from an English-Japanese corpus, the same at every call."""
+    path = scratch / f"{corpus.name.partition('.')[0]}-{size}.tsv"
+    if path.exists():
+        return path
+    pairs = read_corpus([corpus], "en", "ja").pairs
+    return write_pairs(path, random.Random(1).sample(pairs, min(size, len(pairs))))
+
+
+def english_task(data: Path, name: str, pair: str, scratch: Path, size: int | None = None) -> Task:
+    """`name` is tanaka50k, tatoeba, kftt or pydocs, and `pair` en-ja or ja-en."""
+    corpus = data / "en-ja" / f"{name}.train.tsv.xz"
+    dev = data / "en-ja" / f"{name}.{'tune' if name == 'kftt' else 'dev'}.tsv"
+    source, target = pair.split("-")
+    return Task(
+        [sample(corpus, size, scratch) if size else corpus],
+        dev,
+        dev.with_name(f"{name}.test.tsv"),
+        source,
+        target,
+    )
+
+
+def train_variant(task: Task, settings: dict[str, Any], scratch: Path, **job: Any) -> Engine:
+    """Train with `settings` in place of the defaults. Stages that variants share are done once."""
+    out = scratch / f"model-{task.source}-{task.target}"
+    common = Job(task.train, task.source, task.target, out, [task.dev], read_settings(None, settings))
+    train(common._replace(stages=scratch / "stages", quiet=True, **job))
+    return Engine(out)
+
+
+def measure(engine: Engine, system: Options | str, test: Path, timed_on: Sequence[str] = ()) -> Outcome:
+    """Speed is that on the test set too, unless other texts are given."""
+    pairs = read_corpus([test], engine.manifest.source, engine.manifest.target).pairs
+
+    texts = [source for source, _ in pairs]
+    translate_lines(engine, system, texts[:50])  # loads what it needs
+    started = time.process_time()
+    outputs = translate_lines(engine, system, timed_on or texts)
+    speed = len(outputs) / (time.process_time() - started)
+    if timed_on:
+        outputs = translate_lines(engine, system, texts)
+    report = evaluate(
+        outputs, [reference for _, reference in pairs], engine.manifest.target, ["bleu", "ribes"]
+    )
+    return Outcome(report, speed, engine.manifest)
+
+
+def run_variant(task: Task, settings: dict[str, Any], scratch: Path) -> dict[str, Outcome]:
+    """Return the outcome of each of the variant's systems."""
+    engine = train_variant(task, settings, scratch)
+    return {name: measure(engine, name, task.test) for name in engine.manifest.systems}
+
+
+def against(baseline: Report, report: Report, metric: str = "bleu") -> str:
+    """Write a score, with its difference from the baseline's and a star where p < 0.05."""
+    if report is baseline:
+        return f"{report.scores[metric]:.1f}"
+    difference, p_value = compare(baseline, report)[metric]
+    return f"{report.scores[metric]:.1f} ({difference:+.1f}{'*' if p_value < 0.05 else ''})"
+
+
+def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, and put it between the page's `<!-- name -->` and `<!-- /name -->` if it has them."""
+    table = "".join(
+        f"| {' | '.join(map(str, cells))} |\n" for cells in (header, ["---"] * len(header), *rows)
+    )
+    print(f"{name}\n{table}", flush=True)
+    path = DOCS / page
+    if path.exists():
+        between = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
+        path.write_text(between.sub(lambda _: table, path.read_text(encoding="utf-8")), encoding="utf-8")
