@@ -13,8 +13,12 @@ from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.sentence import ROOT, Sentence
 from tsugiki.training.parsers.preparation import read_treebank
 
-TREEBANKS = {"en": "en_ewt", "ja": "ja_gsd"}
-EVERYDAY_COLUMNS = {"en": 0, "ja": 1}
+TREEBANKS = {"en": "en_ewt", "ja": "ja_gsd", "zh": "zh_gsdsimp"}
+EVERYDAY = {  # a file and its column
+    "en": ("en-ja/tanaka50k.train.tsv.xz", 0),
+    "ja": ("en-ja/tanaka50k.train.tsv.xz", 1),
+    "zh": ("zh-ja/tatoeba.train.tsv.xz", 0),
+}
 EVERYDAY_SENTENCES = 5000
 
 
@@ -49,7 +53,7 @@ def _words_per_second(analyze: Callable[[list[str]], list[Sentence]], texts: lis
 
 def measure(analyzer: Analyzer, data: Path, split: str) -> dict[str, str]:
     start = time.process_time()
-    analyzer.parse(["1"])
+    analyzer.parse(["1 一"])
     figures = {"load, s": f"{time.process_time() - start:.2f}"}
 
     gold = read_treebank(data, TREEBANKS[analyzer.language], split)
@@ -59,8 +63,9 @@ def measure(analyzer: Analyzer, data: Path, split: str) -> dict[str, str]:
     bare = analyzer.parse([text.lower() for text in texts])
     figures["LAS, lower-cased"] = f"{f_scores(gold, bare)['LAS']:.1f}"
 
-    with lzma.open(data / "en-ja" / "tanaka50k.train.tsv.xz", "rt", encoding="utf-8") as lines:
-        texts = [line.rstrip("\n").split("\t")[EVERYDAY_COLUMNS[analyzer.language]] for line in lines]
+    file, column = EVERYDAY[analyzer.language]
+    with lzma.open(data / file, "rt", encoding="utf-8") as lines:
+        texts = [line.rstrip("\n").split("\t")[column] for line in lines]
     texts = texts[:EVERYDAY_SENTENCES]
     figures["everyday, words/s"] = f"{_words_per_second(analyzer.parse, texts):,.0f}"
     figures["tokens alone, words/s"] = f"{_words_per_second(analyzer.tokenize, texts):,.0f}"

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
-from tsugiki.analysis.languages import LANGUAGES
+from tsugiki.analysis.languages import LANGUAGES, Tokenize
 from tsugiki.analysis.parser_folder import MANIFEST, ParserFolder
 from tsugiki.analysis.sentence import ROOT, Sentence
 from tsugiki.errors import InputError
@@ -79,6 +79,15 @@ class Analyzer:
         is_ours = (self._path / MANIFEST).exists() or not (self._path / "resources.json").exists()
         return ParserFolder(self._path, self.language) if is_ours or self.route == "onnx" else None
 
+    def _read(self, name: str) -> bytes:
+        """Stanza's own models work on the tokens of the shipped parser."""
+        folder = self._folder or ParserFolder(SHIPPED_MODELS / "parsers" / self.language, self.language)
+        return folder.read(name)
+
+    @cached_property
+    def _tokenize(self) -> Tokenize:
+        return LANGUAGES[self.language].tokenizer(self._read)
+
     @cached_property
     def _networks(self) -> _Route:
         if self._folder and self.route == "onnx":
@@ -101,7 +110,7 @@ class Analyzer:
 
     def tokenize(self, texts: Sequence[str]) -> list[Sentence]:
         """Give words and offsets, and for Japanese lemmas and tags too."""
-        return list(map(LANGUAGES[self.language].tokenize, texts))
+        return list(map(self._tokenize, texts))
 
     def tag(self, texts: Sequence[str]) -> list[Sentence]:
         """Give lemmas and tags as well."""

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tsugiki.analysis import english, japanese
+from tsugiki.analysis import chinese, english, japanese
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.text.markers import LITERAL, NUMBER
 
 # From a string to the vocabulary entries that may stand for it, the most telling first.
 Keys = Callable[[str], list[str]]
+Tokenize = Callable[[str], Sentence]
 
 _MARKER_UPOS = {LITERAL: "PROPN", NUMBER: "NUM"}
 
 
 class Language(NamedTuple):
-    tokenize: Callable[[str], Sentence]
+    tokenizer: Callable[[Callable[[str], bytes]], Tokenize]  # given a reader of the parser's files
     inputs: Callable[[Sentence], tuple[list[str], list[str]]]  # each token's word and detail
     word_keys: Keys
     detail_keys: Keys  # Stanza's parser takes the detail in its lemma column
@@ -33,7 +34,7 @@ class Language(NamedTuple):
 
 LANGUAGES = {
     "en": Language(
-        english.tokenize,
+        lambda _: english.tokenize,
         english.inputs,
         english.word_keys,
         english.ending_keys,
@@ -42,12 +43,21 @@ LANGUAGES = {
         has_tagger=True,
     ),
     "ja": Language(
-        japanese.tokenize,
+        lambda _: japanese.tokenize,
         japanese.inputs,
         japanese.word_keys,
         japanese.inflection_keys,
         japanese.STAND_INS,
         japanese.MARKER_TAGS,
         has_tagger=False,
+    ),
+    "zh": Language(
+        chinese.tokenizer,
+        chinese.inputs,
+        chinese.word_keys,
+        chinese.beginning_keys,
+        chinese.STAND_INS,
+        chinese.MARKER_TAGS,
+        has_tagger=True,
     ),
 }

@@ -29,10 +29,17 @@ HEAD_FINAL_RULES = {
         dropped=("article",),
         particles={"nsubj:main": "_va0", "nsubj": "_va1", "csubj": "_va1", "obj": "_va2"},
     ),
+    "zh": HeadFinalRules(
+        in_place=(
+            *("conj", "conj:verb", "cc", "punct", "interjection"),
+            *("parataxis", "xcomp:apart", "appos", "flat", "compound", "advcl"),
+        ),
+        after=("aspect", "neg", "final", "etc", "result"),
+    ),
 }
 
-
-PLAIN_RULES: dict[str, HeadFinalRules] = {}
+# Chinese without the exceptions that Han et al. found it to need.
+PLAIN_RULES = {"zh": HeadFinalRules()}
 
 
 def rules_for(language: str, kind: str) -> HeadFinalRules | None:

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from tsugiki.analysis.trees import english, japanese
+from tsugiki.analysis.trees import chinese, english, japanese
 from tsugiki.analysis.trees.grammar import Grammar
 
-_RULES = {"en": english, "ja": japanese}
+_RULES = {"en": english, "ja": japanese, "zh": chinese}
 
 
 @cache

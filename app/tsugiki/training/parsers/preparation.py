@@ -2,17 +2,18 @@
 
 import lzma
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from tsugiki.analysis.conllu import read_conllu
-from tsugiki.analysis.languages import LANGUAGES, Language
+from tsugiki.analysis.languages import LANGUAGES, Language, Tokenize
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.training.parsers.corpus import DEV, LABEL_COLUMNS, PLAIN, UNLABELLED, Corpus, Token
 from tsugiki.training.parsers.recipe import Recipe
+from tsugiki.training.parsers.segmentation import with_negation_apart
 
 LONGEST_TEXT = 60  # words
 
@@ -31,16 +32,28 @@ def read_treebank(data: Path, name: str, split: str) -> list[Sentence]:
     return list(read_conllu(_read(data / "treebanks" / f"{name}.{split}.conllu.xz")))
 
 
+def read_trees(recipe: Recipe, data: Path) -> dict[int, list[Sentence]]:
+    """Return the trees of each group."""
+    parts = {group: read_treebank(data, name, "train") for group, name in enumerate(recipe.treebanks)}
+    parts[DEV] = read_treebank(data, recipe.treebanks[0], "dev")
+    if recipe.own_trees:
+        parts[0] += list(read_conllu(_read(recipe.own_trees["file"]))) * recipe.own_trees["repeats"]
+    if recipe.language == "zh":
+        return {group: list(map(with_negation_apart, trees)) for group, trees in parts.items()}
+    return parts
+
+
 def _tokens(language: Language, sentence: Sentence) -> list[Token]:
     columns = (sentence.words, *language.inputs(sentence), sentence.xpos or [""] * len(sentence))
     return [Token(*token) for token in zip(*columns, strict=True)]
 
 
-def _plain_texts(recipe: Recipe, data: Path) -> Iterator[str]:
+def plain_texts(recipe: Recipe, data: Path) -> Iterator[str]:
     for source in recipe.texts:
         lines = _read(data / source["file"]).rstrip("\n").split("\n")
         texts = list(dict.fromkeys(line.split("\t")[source["column"]] for line in lines))
-        yield from random.Random(recipe.seed).sample(texts, min(len(texts), source.get("most", len(texts))))
+        chosen = random.Random(recipe.seed).sample(texts, min(len(texts), source.get("most", len(texts))))
+        yield from chosen * source.get("repeats", 1)
 
 
 def _pack(examples: list[_Example], names: dict[str, list[str]]) -> Corpus:
@@ -65,20 +78,20 @@ def _pack(examples: list[_Example], names: dict[str, list[str]]) -> Corpus:
     )
 
 
-def prepare(recipe: Recipe, data: Path) -> tuple[Corpus, Corpus]:
+def prepare(
+    recipe: Recipe, parts: dict[int, list[Sentence]], lines: Iterable[str], tokenize: Tokenize
+) -> tuple[Corpus, Corpus]:
     """Return the treebanks in their own tokens, and all the text in ours.
 
     The second keeps the first treebank's trees where its tokens are ours. The rest is left to the teacher.
     """
     language = LANGUAGES[recipe.language]
-    parts = {group: read_treebank(data, name, "train") for group, name in enumerate(recipe.treebanks)}
-    parts[DEV] = read_treebank(data, recipe.treebanks[0], "dev")
     names = {c: sorted({name for tree in parts[0] for name in getattr(tree, c)}) for c in LABEL_COLUMNS}
 
     treebanks, text = [], []
     for group, trees in parts.items():
         for tree in trees:
-            ours = language.tokenize(tree.text)
+            ours = tokenize(tree.text)
             tokens = _tokens(language, ours)
             by_span = dict(zip(zip(ours.starts, ours.ends, strict=True), tokens, strict=True))
             spans = list(zip(tree.starts, tree.ends, strict=True))
@@ -88,8 +101,8 @@ def prepare(recipe: Recipe, data: Path) -> tuple[Corpus, Corpus]:
                 text.append(_Example(tokens, group, tree))
             elif group != DEV:
                 text.append(_Example(tokens, group, None))
-    for line in _plain_texts(recipe, data):
-        tokens = _tokens(language, language.tokenize(line))
+    for line in lines:
+        tokens = _tokens(language, tokenize(line))
         if 0 < len(tokens) <= LONGEST_TEXT:
             text.append(_Example(tokens, PLAIN, None))
     return _pack(treebanks, names), _pack(text, names)

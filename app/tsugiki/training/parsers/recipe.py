@@ -19,20 +19,25 @@ class Recipe(NamedTuple):
     language: str
     seed: int
     treebanks: list[str]  # the first one's conventions are learnt, and its dev set is scored
-    texts: list[dict[str, Any]]  # file, column, and at most how many sentences
+    texts: list[dict[str, Any]]  # file, column, at most how many sentences, and their repeats
     encoder: str  # the teacher's pretrained model: a name on the Hugging Face hub, or a folder
     treebank_repeats: int  # in each pass over the teacher's labels
     lower_cased: float  # shares of the training sentences
     unpunctuated: float
     words: int  # sizes of the vocabularies
     details: int
-    schedules: dict[str, Schedule]  # for the teacher, tagger and parser
+    schedules: dict[str, Schedule]  # for the teacher, tagger, parser and segmenting teacher
     networks: dict[str, dict[str, Any]]  # Stanza's options, for the tagger and parser
     # Asks for English lemma tables. By tag, the "form:lemma" pairs that the treebank lacks.
     irregular_forms: dict[str, str] | None = None
+    classes: int = 0  # entries at each level of a vocabulary's word classes, if more than its size implies
+    own_trees: dict[str, Any] | None = None  # a CoNLL-U file that joins the first treebank, and its repeats
+    variations: int = 0  # how often the encoder rewrites each sentence of a Chinese treebank
 
     @staticmethod
     def read(path: Path) -> "Recipe":
         settings = tomllib.loads(path.read_text(encoding="utf-8"))
         settings["schedules"] = {name: Schedule(**values) for name, values in settings["schedules"].items()}
+        if own := settings.get("own_trees"):
+            own["file"] = path.parent / own["file"]
         return Recipe(**settings)

@@ -27,7 +27,7 @@ LEAST_FORGETTING = 0.01
 Batch = dict[str, Any]  # Stanza's numbers by sentence and position, padded with 0, and "lengths"
 
 
-def choose_entries(counts: Counter[str], keys: Keys, size: int) -> list[str]:
+def choose_entries(counts: Counter[str], keys: Keys, size: int, classes: int = 0) -> list[str]:
     """Give most entries to the commonest first keys, and the rest to later keys of the strings left out."""
     entries: dict[str, None] = {}
     waiting = [(keys(string), count) for string, count in counts.items()]
@@ -35,7 +35,7 @@ def choose_entries(counts: Counter[str], keys: Keys, size: int) -> list[str]:
         totals: Counter[str] = Counter()
         for options, count in waiting:
             totals[options[0]] += count
-        room = (size - len(entries)) * 9 // 10 if not entries else max(size // 30, 20)
+        room = (size - len(entries)) * 9 // 10 if not entries else max(size // 30, classes, 20)
         entries |= {key: None for key, total in totals.most_common(room) if total >= FEWEST_SIGHTINGS}
         waiting = [(options[1:], n) for options, n in waiting if options[0] not in entries and options[1:]]
     return RESERVED + [entry for entry in entries if entry not in RESERVED]
@@ -62,7 +62,7 @@ class Lessons:
             for string, lower, count in zip(strings, lowered, counts.tolist(), strict=True):
                 seen[string] += count
                 seen[lower] += int(count * recipe.lower_cased) * (lower != string)
-            vocabulary = Vocabulary(choose_entries(seen, keys, size), keys)
+            vocabulary = Vocabulary(choose_entries(seen, keys, size, recipe.classes), keys)
             self.vocabularies[name] = vocabulary.entries
             self.numbers[name] = np.array(
                 [self._known_and_hidden(vocabulary, keys, s) for s in (strings, lowered)]
