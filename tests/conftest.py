@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import tsugiki  # noqa: F401  (it turns ONNX Runtime's telemetry off, before any test imports that)
+
 
 @pytest.fixture(scope="session")
 def fixtures():

@@ -117,3 +117,9 @@ def test_translating_imports_neither_training_nor_pytorch():
     code += "tsugiki.Translator('en-ja').translate('Hi')\n"
     code += "assert not {'torch', 'stanza', 'tsugiki.training', 'fastapi'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_onnx_runtime_is_told_not_to_send_telemetry(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    code = "import os, sys, tsugiki; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["1", "False"]
