@@ -1,0 +1,186 @@
+import errno
+import shutil
+
+import pytest
+
+from tsugiki.corpus.reading import read_corpus
+from tsugiki.engine import Engine
+from tsugiki.errors import InputError, TsugikiError
+from tsugiki.results import Options
+from tsugiki.training import pipeline
+from tsugiki.training.finishing import score_system, translate_lines
+from tsugiki.training.pipeline import Job, hold_out, train
+from tsugiki.training.settings import Settings, read_settings
+
+QUICK = {"tuning_rounds": 1, "tuning_list": 10}
+
+
+@pytest.fixture
+def job(fixtures, tmp_path):
+    def make(source="en", target="ja", corpus=None, **settings):
+        corpora = [corpus or fixtures / "corpus.tsv"]
+        return Job(
+            corpora,
+            source,
+            target,
+            tmp_path / "model",
+            [fixtures / "dev.tsv"],
+            read_settings(None, QUICK | settings),
+        )
+
+    return make
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def stages_run(capsys):
+    return [line.partition(":")[0] for line in capsys.readouterr().err.splitlines() if line.endswith(" s")]
+
+
+@pytest.mark.parametrize("pair", ["en-ja", "ja-en"])
+def test_every_system_translates_sentences_that_it_has_not_seen(tiny_models, fixtures, pair):
+    engine = Engine(tiny_models / pair)
+    pairs = read_corpus([fixtures / "dev.tsv"], *pair.split("-")).pairs
+    for system in engine.manifest.systems:
+        assert score_system(engine, system, pairs).scores["bleu"] > 70
+
+
+def test_the_same_seed_gives_the_same_bytes(job, tmp_path):
+    train(job())
+    train(job()._replace(out=tmp_path / "again"))
+    assert contents(tmp_path / "model") == contents(tmp_path / "again")
+
+
+def test_a_changed_setting_reruns_only_what_depends_on_it(job, capsys):
+    train(job(preorder="head-final"))
+    assert "Aligning" in stages_run(capsys)
+    train(job(preorder="head-final", composed_rules=2))
+    assert stages_run(capsys) == ["Extracting t2s-surface", "Tuning t2s"]
+
+
+def test_a_full_disk_leaves_the_old_model_whole_and_the_next_run_resumes(job, monkeypatch, capsys):
+    train(job(backends="t2s"))
+    out, write_part = job().out, pipeline.write_part
+    (out / "notes.txt").write_text("ours")
+    before = contents(out)
+
+    def fill_up(path, *arguments):
+        if "pbmt" in path.name:
+            raise OSError(errno.ENOSPC, "No space left on device", str(path))
+        write_part(path, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(TsugikiError, match=r"pbmt.*No space left"):
+        patch.setattr(pipeline, "write_part", fill_up)
+        train(job(preorder="none"))
+    assert contents(out) == before
+    capsys.readouterr()
+    train(job(preorder="none"))
+    assert stages_run(capsys) == ["Tuning pbmt-none"]
+    assert (out / "notes.txt").read_text() == "ours"
+
+
+def test_a_folder_that_is_not_a_model_is_not_replaced(job):
+    job().out.mkdir()
+    (job().out / "thesis.txt").write_text("years of work")
+    with pytest.raises(InputError, match="not a model"):
+        train(job())
+    assert contents(job().out) == {"thesis.txt": b"years of work"}
+
+
+@pytest.mark.parametrize("size", [1, 20])
+def test_a_tiny_memory_with_repeats_and_reserved_looking_text_trains(job, fixtures, tmp_path, size):
+    lines = [
+        "Type <s> ||| [X,1] here.\tここに<s> ||| [X,1]と入力します。",
+        *(fixtures / "corpus.tsv").read_text().splitlines()[1:],
+    ]
+    corpus = tmp_path / "tiny.tsv"
+    corpus.write_text("\n".join(lines[:size] * 5))
+    train(job(corpus=corpus)._replace(dev=()))
+    engine = Engine(job().out)
+    for system in engine.manifest.systems:
+        (output,) = translate_lines(engine, system, [lines[0].partition("\t")[0]])
+        assert "入力" in output
+        assert "[X,1]" in output
+
+
+def test_held_out_pairs_share_no_source_with_training():
+    pairs = [(f"source {number % 400}", f"target {number}") for number in range(1200)]
+    kept, dev = hold_out(pairs, Settings())
+    assert (len(kept), len(dev)) == (1080, 40)
+    assert not dict(kept).keys() & dict(dev).keys()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"binarization": "left", "attachment": "exhaustive", "nonterminals": 3},
+        {"binarization": "right", "composed_rules": 1, "nonterminals": 1},
+        {"binarization": "none", "tuner": "mert", "tune_on": "both"},
+        {"binarization": "dependency", "forest_size": 1},
+        {"endings_apart": True, "empty_categories": False, "preorder": "none,learned-alone"},
+        {
+            "source_factors": "surface,lemma",
+            "combine": "either,both",
+            "target_factors": "surface,lemma,pos,class",
+        },
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("pair", ["en-ja", "ja-en"])
+def test_other_settings_train_a_model_that_translates_and_explains(job, pair, settings):
+    manifest = train(job(*pair.split("-"), **settings))
+    engine, text = Engine(job().out), {"en-ja": "Tom read a book.", "ja-en": "トムは本を読みました。"}[pair]
+    for name, system in manifest.systems.items():
+        assert system.dev_scores["bleu"] > 40
+        why = engine.translate([text], Options(name, explain=True)).sentences[0].explanation
+        assert {f"lm_{factor}" for factor in manifest.settings["target_factors"]} <= why["features"].keys()
+        total = sum(value * why["weights"][feature] for feature, value in why["features"].items())
+        assert total == pytest.approx(why["score"], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "text", "expected"),
+    [("en", "ja", "Tom saw birds.", "鳥"), ("ja", "en", "トムは水を飲んだ。", "dr")],
+)
+def test_an_unseen_inflection_translates_by_its_lemma(job, source, target, text, expected):
+    for factors, found in (("surface", False), ("surface,lemma", True)):
+        train(job(source, target, source_factors=factors))
+        engine = Engine(job().out)
+        for system in engine.manifest.systems:
+            assert (expected in translate_lines(engine, system, [text])[0]) == found
+
+
+def test_further_text_gives_one_more_lm_without_the_dev_references(job, fixtures, tmp_path):
+    references = [target for _, target in read_corpus([fixtures / "dev.tsv"], "en", "ja").pairs]
+    text = tmp_path / "more.txt"
+    text.write_text("\n".join([*references, "鳥は水を飲みます。"]))
+    manifest = train(job()._replace(lm_text=[text]))
+    sizes = manifest.statistics["language_models"]["lm-text"]
+    assert sizes["ngrams"] - sizes["types"] < 20
+    assert "lm_text" in manifest.systems["t2s"].weights
+
+
+def test_adapting_learns_new_words_keeps_old_ones_and_needs_the_base_no_more(job, tiny_models, tmp_path):
+    base, memory = shutil.copytree(tiny_models / "en-ja", tmp_path / "base"), tmp_path / "memory.tsv"
+    things = {"module": "モジュール", "socket": "ソケット", "thread": "スレッド"}
+    memory.write_text("".join(f"Tom saw a {en}.\tトムは{ja}を見ました。\n" for en, ja in things.items()))
+    train(job(corpus=memory)._replace(base=base, dev=()))
+    shutil.rmtree(base)
+    engine = Engine(job().out)
+    for system in engine.manifest.systems:
+        assert translate_lines(engine, system, ["The teacher bought a socket."]) == [
+            "先生はソケットを買いました。"
+        ]
+    with pytest.raises(InputError, match="translates en to ja"):
+        train(job("ja", "en", corpus=memory)._replace(base=job().out))
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [({"lm_ordr": "3"}, "lm_order"), ({"nonterminals": "4"}, "nonterminals cannot be '4'")],
+)
+def test_a_wrong_setting_is_named(overrides, message):
+    with pytest.raises(InputError, match=message):
+        read_settings(None, overrides)
