@@ -6,6 +6,7 @@ x-tsugiki: &tsugiki
   build:
     context: .
     dockerfile: docker/Dockerfile
+  init: true
   restart: unless-stopped
   stop_grace_period: 70s
   cap_drop: [ALL]

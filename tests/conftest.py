@@ -16,7 +16,7 @@ def fixtures():
 
 @pytest.fixture(scope="session")
 def tiny_models(fixtures, tmp_path_factory):
-    """A folder that holds the models en-ja and ja-en, trained on the fixtures. Copy one before changing it."""
+    """A folder that holds the models en-ja and ja-en, trained on the fixtures. Change only copies."""
     from tsugiki.training.pipeline import Job, train
     from tsugiki.training.settings import Settings
 

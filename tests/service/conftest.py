@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from service.harness import Notes, Server
+from service.harness import Notes, RedisServer, Server
 from tsugiki.model.manifest import read_manifest, write_manifest
 
 
@@ -14,6 +14,12 @@ def new_notes(tmp_path_factory):
 @pytest.fixture(scope="session")
 def has_redis(require):
     require(shutil.which("redis-server"), "redis-server")
+
+
+@pytest.fixture(scope="module")
+def redis(has_redis, new_notes):
+    with RedisServer(new_notes().folder) as redis:
+        yield redis
 
 
 @pytest.fixture(scope="session")

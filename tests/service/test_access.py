@@ -1,15 +1,9 @@
 import pytest
 
-from service.harness import RedisServer, Server, refusal
+from service.harness import Server, refusal
 
 ORIGIN = "http://localhost:3000"
 KEYS = "key-one, key-two,key-three,key-four"
-
-
-@pytest.fixture(scope="module")
-def redis(has_redis, new_notes):
-    with RedisServer(new_notes().folder) as redis:
-        yield redis
 
 
 @pytest.fixture(scope="module")

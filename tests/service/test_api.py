@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from service.harness import new_sentence
+from tsugiki.paths import SHIPPED_MODELS
 
 APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
 FIELDS = {"q": APPLE, "source": "en", "target": "ja"}
@@ -68,6 +69,19 @@ def test_each_string_has_its_own_detected_language(server):
 
 def test_detect_names_chinese_as_libretranslate_does(server):
     assert server.http.post("/detect", json={"q": "我们今天去学校。"}).json()[0]["language"] == "zh-Hans"
+
+
+def test_chinese_reaches_english_through_japanese(server, require):
+    require((SHIPPED_MODELS / "zh-ja").exists(), "The zh-ja model")
+    japanese = server.translate("我是学生。", "zh-CN", "ja")
+    reply = server.translate("我是学生。", "auto", "en")
+    assert (
+        reply["translatedText"] == server.translate(japanese["translatedText"], "ja", "en")["translatedText"]
+    )
+    assert (reply["pivot"], reply["model"]) == ("ja", "zh-ja+ja-en") and "pivot" not in japanese
+    assert {"code": "zh-Hans", "name": "Chinese", "targets": ["en", "ja"]} in server.http.get(
+        "/languages"
+    ).json()
 
 
 def test_alternatives_differ_from_the_best_and_each_other(server):
@@ -159,13 +173,18 @@ def test_the_other_routes(server):
     assert server.http.post("/languages").json() == languages
     assert server.http.get("/health").json() == server.http.get("/ready").json() == {"status": "ok"}
     assert server.http.get("/frontend/settings").json()["charLimit"] == 200_000
+    assert server.http.put("/languages").headers["allow"] == "GET, POST"
     for path, status in (("/translate", 405), ("/nowhere", 404)):
         reply = server.http.get(path)
         assert reply.status_code == status and list(reply.json()) == ["error"]
 
 
 def test_openapi_describes_the_body_and_has_no_422(server):
-    operation = server.http.get("/openapi.json").json()["paths"]["/translate"]["post"]
+    paths = server.http.get("/openapi.json").json()["paths"]
+    operation = paths["/translate"]["post"]
+    assert paths["/languages"].keys() == {"get", "post"} and "null" not in json.dumps(
+        operation["requestBody"]
+    )
     schema = operation["requestBody"]["content"]["application/json"]["schema"]
     assert schema["required"] == ["q", "source", "target"] and "422" not in operation["responses"]
     assert server.http.get("/docs").status_code == 200
@@ -182,9 +201,9 @@ def test_metrics_count_the_work_of_every_process(server):
         ]
 
     before, texts = read(), [new_sentence() for _ in range(100)]
-    for _ in range(2):
-        server.translate(texts, backend="t2s")
-    assert [now - then for now, then in zip(read(), before, strict=True)] == [100, 500, 100, 100, 100]
+    for some in (texts, texts, *[texts[:2]] * 3):
+        server.translate(some, backend="t2s")
+    assert [now - then for now, then in zip(read(), before, strict=True)] == [100, 500, 100, 100, 106]
     for stage in ("text", "queue", "analysis", "decoding", "total"):
         assert server.metric("stage_seconds_sum", stage=stage, **labels) > 0
 

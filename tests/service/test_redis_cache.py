@@ -2,13 +2,7 @@ import signal
 
 import pytest
 
-from service.harness import RedisServer, Server, eventually, new_sentence
-
-
-@pytest.fixture(scope="module")
-def redis(has_redis, new_notes):
-    with RedisServer(new_notes().folder) as redis:
-        yield redis
+from service.harness import Server, eventually, new_sentence
 
 
 @pytest.fixture(scope="module")

@@ -52,5 +52,7 @@ def translate(
                 ):
                     print(orjson.dumps(found, default=lambda step: step._asdict()).decode(), flush=True)
             else:
-                written = translator.translate(batch, **asked)
-                print(written, end="" if written.endswith("\n") else "\n", flush=True)
+                (found,) = translator.translations([batch], **asked)
+                print(found.text, end="" if found.text.endswith("\n") else "\n", flush=True)
+                if found.confidence and found.steps:  # a later heading in kanji must not pass for Chinese
+                    asked["source"] = found.source

@@ -110,7 +110,7 @@ async def detect(request: Request) -> list[dict[str, Any]]:
 
 
 @router.get("/languages")
-@router.post("/languages", include_in_schema=False)
+@router.post("/languages", deprecated=True)
 async def languages(request: Request) -> list[schemas.Language]:
     """List the languages, and what each can be translated into."""
     pairs = sorted(front_of(request).catalog.routes)

@@ -3,14 +3,17 @@
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from tsugiki.model.manifest import Backend, Preorder
+
+Absent = SkipJsonSchema[None]  # a form has no null
 
 _TEXT = AliasChoices("q", "text")
 
 
 class Keyed(BaseModel):
-    api_key: Annotated[str | None, Field(description="A string, if the server has API keys.")] = None
+    api_key: Annotated[str | Absent, Field(description="A string, if the server has API keys.")] = None
 
 
 class DetectRequest(Keyed):
@@ -31,9 +34,9 @@ class TranslateRequest(Keyed):
     ] = 0
     backend: Annotated[Literal["auto", Backend], Field(description="Choose from: auto, t2s, pbmt.")] = "auto"
     preorder: Annotated[
-        Preorder | None, Field(description="For pbmt, choose from: head-final, learned, none.")
+        Preorder | Absent, Field(description="For pbmt, choose from: head-final, learned, none.")
     ] = None
-    model: Annotated[str | None, Field(description="Choose a name from GET /models.")] = None
+    model: Annotated[str | Absent, Field(description="Choose a name from GET /models.")] = None
     explain: Annotated[
         bool, Field(description="Whether to add each sentence's derivation: true or false.")
     ] = False
@@ -126,5 +129,9 @@ def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
 def body_of(schema: type[BaseModel]) -> dict[str, Any]:
     """Describe for OpenAPI a body that we read ourselves."""
     kinds = "application/json", "application/x-www-form-urlencoded", "multipart/form-data"
-    content = {kind: {"schema": schema.model_json_schema()} for kind in kinds}
+    described = schema.model_json_schema()
+    for field in described["properties"].values():
+        if field.get("default") is None:
+            field.pop("default", None)
+    content = {kind: {"schema": described} for kind in kinds}
     return {"requestBody": {"required": True, "content": content}}

@@ -12,6 +12,7 @@ from fastapi import FastAPI, Request
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse
+from starlette.routing import Match
 
 from tsugiki import __version__
 from tsugiki.errors import InputError, TsugikiError
@@ -24,9 +25,13 @@ from tsugiki.service.settings import Settings, is_loopback
 _GRACE = 60  # seconds that requests in flight get after SIGTERM
 
 
-async def _no_such_route(_: Request, error: Any) -> JSONResponse:
+async def _no_such_route(request: Request, error: Any) -> JSONResponse:
+    headers = error.headers
+    if error.status_code == 405:  # Starlette names the methods of the path's first route only
+        routes = (route for route in request.app.routes if route.matches(request.scope)[0] != Match.NONE)
+        headers = {"Allow": ", ".join(sorted({method for route in routes for method in route.methods}))}
     message = f"{error.detail}. The routes are described at /docs."
-    return JSONResponse({"error": message}, error.status_code, error.headers)
+    return JSONResponse({"error": message}, error.status_code, headers)
 
 
 def create_app(front: FrontEnd) -> FastAPI:
