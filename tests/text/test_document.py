@@ -194,3 +194,17 @@ def test_spans_come_out_once_and_marks_stay_paired(data, source, seed):
         assert output.count("(") == output.count(")") == text.count("（")
         assert output.count('"') % 2 == 0
         assert not re.search(f"[{CJK}「」。]", output)
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "words", "expected"),
+    [
+        ("No.", "en", ["。"], "No。"),
+        ("です。", "ja", ["."], "Desu."),
+        ("Ask NASA.", "en", ["nasa", "に", "聞く", "。"], "NASAに聞く。"),
+        ("iPhoneが好き。", "ja", ["i", "like", "iphone", "."], "I like iPhone."),
+    ],
+)
+def test_words_are_neither_lost_nor_respelled(text, source, words, expected):
+    document = read_document(text, source, "en" if source == "ja" else "ja")
+    assert document.write([Rendering(words, [])]) == expected

@@ -1,6 +1,6 @@
 import pytest
 
-from tsugiki.text.spacing import detokenize
+from tsugiki.text.spacing import detokenize, space_words
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,21 @@ from tsugiki.text.spacing import detokenize
 )
 def test_detokenize(language, tokens, expected):
     assert detokenize(tokens.split(), language) == expected
+
+
+@pytest.mark.parametrize(
+    ("tokens", "expected"),
+    [
+        ("at five o 'clock .", "At five o'clock."),
+        ("at five o ' clock .", "At five o'clock."),
+        ("he said ' yes .", "He said yes."),
+        ("ask Mr tanaka .", "Ask Mr Tanaka."),
+    ],
+)
+def test_what_a_corpus_leaves_behind(tokens, expected):
+    assert detokenize(tokens.split(), "en") == expected
+
+
+def test_the_article_fits_a_span():
+    for article, term, expected in [("a", "invoice", "An"), ("an", "bill", "A"), ("a", "user", "A")]:
+        assert space_words([article, term], "en", {1})[1] == [expected, term]

@@ -73,3 +73,9 @@ def test_into_japanese():
 def test_chinese_takes_japanese_forms():
     assert Respeller("zh", "ja", {}, []).respell("经济", "经济") == ["経済"]
     assert japanese_forms("經濟与GDP发展") == "経済与GDP発展"
+
+
+def test_a_stem_is_read_in_its_dictionary_form():
+    respeller = Respeller("ja", "en", {}, [])
+    stems = [("呟い", "呟く"), ("頷き", "頷く"), ("眩しく", "眩しい")]
+    assert [respeller.respell(*stem) for stem in stems] == [["tsubuyaku"], ["unazuku"], ["mabushii"]]

@@ -1,7 +1,7 @@
 """Pairs from the XML exchange formats, TMX and XLIFF 1.2 and 2, streamed a unit at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -15,25 +15,26 @@ from tsugiki.corpus.languages import code_language, is_traditional
 from tsugiki.corpus.units import Skip, Unit
 from tsugiki.errors import InputError
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # Windows programs declare Shift_JIS and write its superset, which adds characters such as ① and ㈱.
 _WINDOWS_JAPANESE = re.compile(
     rb"<\?xml[^>]*encoding=.(?:shift[-_]jis|(?:x-)?sjis|windows-31j)", re.IGNORECASE
 )
+NEEDS_REVIEW = "tsugiki:needs-review"  # XLIFF 2 has no such state, but lets a tool add a subState
 _UNIT_TAGS = ("{*}tu", "{*}trans-unit", "{*}unit")
-_UNTRANSLATED_STATES = {"new", "needs-translation", "initial"}
+UNTRANSLATED_STATES = {"new", "needs-translation", "initial"}
 _ACCEPTED_STATES = {"translated", "reviewed", "signed-off", "final"}
 _SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "tm-suggestion", "leveraged-mt"}
 
 
-def _unit_elements(path: Path) -> Iterator[Element]:
-    """Yield each unit, still attached to its ancestors, and forget what came before it."""
+def stream_elements(path: Path, tags: Sequence[str], roots: Sequence[str], refusal: str) -> Iterator[Element]:
+    """Yield each element of `tags`, still attached to its ancestors, and forget what came before it."""
     with open_bytes(path) as stream:
         encoding = "CP932" if _WINDOWS_JAPANESE.match(stream.read(200)) else None
         stream.seek(0)
         events = etree.iterparse(
             stream,
-            tag=_UNIT_TAGS,
+            tag=tags,
             encoding=encoding,
             resolve_entities="internal",
             load_dtd=False,
@@ -53,13 +54,13 @@ def _unit_elements(path: Path) -> Iterator[Element]:
                 f"{path}, line {error.lineno or 1}: not well-formed XML, or not in the encoding that it "
                 f"declares: {cause}."
             ) from error
-    if local_name(events.root) not in ("tmx", "xliff"):
-        raise InputError(f"{path} is neither TMX nor XLIFF: its root element is <{local_name(events.root)}>.")
+    if local_name(events.root) not in roots:
+        raise InputError(f"{path} {refusal}: its root element is <{local_name(events.root)}>.")
 
 
 def _tmx_unit(unit: Element, source: str, target: str) -> Unit:
     segments: dict[str, Element] = {}
-    variants = [(tuv.get(_XML_LANG) or tuv.get("lang", ""), tuv) for tuv in unit.iterchildren("{*}tuv")]
+    variants = [(tuv.get(XML_LANG) or tuv.get("lang", ""), tuv) for tuv in unit.iterchildren("{*}tuv")]
     for code, variant in sorted(variants, key=lambda variant: is_traditional(variant[0])):
         for segment in variant.iterchildren("{*}seg"):
             if segment.text or len(segment):
@@ -96,10 +97,12 @@ def _xliff_segment(segment: Element) -> Iterator[Unit]:
         return
     state = "final" if segment.get("approved") == "yes" else target.get("state") or segment.get("state", "")
     segmented = segment.find("{*}seg-source")
-    if state in _UNTRANSLATED_STATES:
+    if state in UNTRANSLATED_STATES:
         yield Skip.UNTRANSLATED
-    elif state.startswith("needs-") or (
-        state not in _ACCEPTED_STATES and target.get("state-qualifier") in _SUGGESTIONS
+    elif (
+        state.startswith("needs-")
+        or (state == "translated" and segment.get("subState") == NEEDS_REVIEW)
+        or (state not in _ACCEPTED_STATES and target.get("state-qualifier") in _SUGGESTIONS)
     ):
         yield Skip.FUZZY
     elif segmented is not None and (translations := _marked_segments(target)):
@@ -120,6 +123,7 @@ def _entries(unit: Element, source: str, target: str) -> Iterator[Unit]:
 
 
 def exchange_units(path: Path, source: str, target: str) -> Iterator[Unit]:
-    for codes, units in groupby(_unit_elements(path), _xliff_codes):
+    elements = stream_elements(path, _UNIT_TAGS, ("tmx", "xliff"), "is neither TMX nor XLIFF")
+    for codes, units in groupby(elements, _xliff_codes):
         entries = (entry for unit in units for entry in _entries(unit, source, target))
         yield from entries if codes is None else oriented(entries, codes, source, target, str(path))

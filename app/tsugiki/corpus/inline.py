@@ -11,7 +11,7 @@ from tsugiki.corpus.units import Pair
 
 _FORMATTING = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"}  # any content is native code
 _STANDALONE = {"ph", "x"}
-_BREAKS = {"lb", "pb", "xlf:lb", "xlf:pb"}
+BREAKS = {"lb", "pb", "xlf:lb", "xlf:pb"}
 _NATIVE_BREAK = re.compile(r"\s+$|<br\b|\\n$", re.IGNORECASE)
 _SPACES = re.compile(" {2,}")
 
@@ -27,7 +27,7 @@ def local_name(element: Element) -> str:
 def _standalone(code: Element) -> str | Variable:
     native = "".join(code.itertext()) or code.get("equiv-text") or code.get("equiv") or code.get("disp", "")
     kind = code.get("ctype") or code.get("subType") or code.get("type")
-    if kind in _BREAKS or _NATIVE_BREAK.match(native):
+    if kind in BREAKS or _NATIVE_BREAK.match(native):
         return " "
     if kind in ("fmt", "image") or native.startswith("<"):
         return ""

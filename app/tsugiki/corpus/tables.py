@@ -30,8 +30,13 @@ def _filled_width(cells: list[str]) -> int:
     return max((column for column, text in enumerate(cells, 1) if text.strip()), default=0)
 
 
-def table_units(rows: Iterable[Row], name: str, source: str, target: str, delimited: bool) -> Iterator[Unit]:
-    """Pair up a table's rows. In `delimited` text, a stray delimiter shifts the cells after it."""
+def table_units(
+    rows: Iterable[Row], name: str, source: str, target: str, delimited: bool, in_order: bool = False
+) -> Iterator[Unit]:
+    """Pair up a table's rows. In `delimited` text, a stray delimiter shifts the cells after it.
+
+    With `in_order`, two bare columns whose scripts settle nothing are the source and then the target.
+    """
     rows = (row for row in rows if any(map(str.strip, row.cells)))
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
@@ -45,7 +50,13 @@ def table_units(rows: Iterable[Row], name: str, source: str, target: str, delimi
             return
     body = [row.cells for row in sample]
     remedy = f"add a header row that names one column '{source}' and one '{target}'"
-    first, second = choose_columns(body, headings, source, target, f"{name}, line {line}", remedy)
+    try:
+        first, second = choose_columns(body, headings, source, target, f"{name}, line {line}", remedy)
+    except InputError:
+        is_bare = [heading_meaning(heading) for heading in headings] in ([], ["source", "target"])
+        if not (in_order and is_bare and max(map(_filled_width, body)) == 2):
+            raise
+        first, second = 0, 1
     usual_width = Counter(map(len, body)).most_common(1)[0][0]
     width = max(len(headings) or usual_width, first + 1, second + 1)
     for _, cells in chain(sample, rows):
@@ -112,7 +123,9 @@ def is_tab_separated(text: str) -> bool:
     return _regularity(text, "\t") > 0.5
 
 
-def delimited_units(text: str, path: Path, source: str, target: str) -> Iterator[Unit]:
+def delimited_units(
+    text: str, path: Path, source: str, target: str, in_order: bool = False
+) -> Iterator[Unit]:
     if declared := _DECLARED_DELIMITER.match(text):
         delimiter = declared[1]
     elif unpacked_name(path).suffix.lower() != ".csv" and "\t" in text:
@@ -120,19 +133,27 @@ def delimited_units(text: str, path: Path, source: str, target: str) -> Iterator
     else:
         delimiter = _delimiter(text)
     rows = islice(_split(text, delimiter, str(path)), 1 if declared else 0, None)
-    return table_units(rows, str(path), source, target, delimited=True)
+    return table_units(rows, str(path), source, target, delimited=True, in_order=in_order)
 
 
-def workbook_units(path: Path, source: str, target: str) -> Iterator[Unit]:
+def workbook_units(path: Path, source: str, target: str, in_order: bool = False) -> Iterator[Unit]:
     """Read every sheet that holds both languages."""
     missing = []
     sheets = _sheets(path)
+    filled = sum(bool(rows) for _, rows in sheets)
     for title, rows in sheets:
         try:
-            yield from table_units(rows, f"{path}, sheet '{title}'", source, target, delimited=False)
+            yield from table_units(
+                rows,
+                f"{path}, sheet '{title}'",
+                source,
+                target,
+                delimited=False,
+                in_order=in_order and filled == 1,
+            )
         except MissingLanguageError as error:
             missing.append(error)
-            if len(missing) == sum(bool(rows) for _, rows in sheets):
+            if len(missing) == filled:
                 raise missing[0] from None
             yield from [Skip.OTHER_SHEET] * len(rows)
 

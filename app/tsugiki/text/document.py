@@ -3,18 +3,22 @@
 import html
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tsugiki.errors import InputError
+from tsugiki.text.edits import Edit
+from tsugiki.text.enclosing import Wrapper
 from tsugiki.text.marked import MarkedText
 from tsugiki.text.markup import split_markup
 from tsugiki.text.passage import LETTER, Passage
 from tsugiki.text.plain_text import lift_inline_marks, split_layout
+from tsugiki.text.recalling import as_markup, obeys
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.restoring import restore_plain
 from tsugiki.text.scripts import CJK
 from tsugiki.text.spans import is_plain
 from tsugiki.text.width import fold_width
+from tsugiki.text.wording import ExactMatch, Terms, Units, Wording
 
 FORMATS = ("text", "html")
 SOURCES = ("en", "ja", "zh")
@@ -51,6 +55,8 @@ class Document(NamedTuple):
 
     sentences: list[str]
     parts: list[str | _LoneSentence | Passage]
+    # What the memory translated, each with the number of `sentences` before it. They are not in `sentences`.
+    matches: Sequence[tuple[int, ExactMatch]] = ()
 
     def write(self, renderings: Sequence[Rendering]) -> str:
         """Write the translation from one rendering for each sentence. It may be called again with others."""
@@ -58,13 +64,65 @@ class Document(NamedTuple):
             raise ValueError(f"{len(renderings)} renderings were given for {len(self.sentences)} sentences")
         return "".join([part if isinstance(part, str) else part.write(renderings) for part in self.parts])
 
+    def explanations(self, of_sentences: Sequence[dict[str, Any] | None]) -> list[dict[str, Any]]:
+        """Put the exact matches' explanations in their places among those of `sentences`."""
+        recalled = [(place, match.explanation()) for place, match in self.matches]
+        merged = sorted([*recalled, *enumerate(of_sentences)], key=lambda entry: entry[0])
+        return [explanation for _, explanation in merged if explanation]
+
 
 def _is_lone_sentence(text: str, language: str) -> bool:
     return bool(_LONE_SENTENCE[language].fullmatch(text)) and is_plain(text, language)
 
 
-def read_document(text: str, source: str, target: str, format: str = "text") -> Document:
-    """Find the sentences of plain text or HTML."""
+class _Reader:
+    def __init__(self, source: str, target: str, wording: Wording, escape: bool) -> None:
+        self.source, self.target, self.wording, self.escape = source, target, wording, escape
+        self.document = Document([], [], wording.matches)
+
+    def _match(self, raw: str, text: str) -> ExactMatch | None:
+        """Look up a whole passage with its tags, as a memory of marked-up strings has it."""
+        glossary, memory, _ = self.wording
+        match = memory.find(raw) if memory else None
+        if match and glossary:
+            spans = MarkedText(text, self.source, self.target, glossary=glossary).spans
+            return match if obeys(match, list(spans.values())) else None
+        return match
+
+    def add(self, raw: str, text: str, fixed: Sequence[Edit], wrappers: Sequence[Wrapper]) -> None:
+        """Add a passage. `text` is `raw` without the tags that became `fixed` and `wrappers`."""
+        sentences, parts, _ = self.document
+        glossary, memory, matches = self.wording
+        match = self._match(raw, text) if fixed or wrappers else None
+        if match and (written := as_markup(match) if self.escape else match.translation):
+            matches.append((len(sentences), match))
+            parts.append(written)
+            return
+        is_own = (glossary and any(glossary.find(text, self.source))) or (memory and memory.find(text))
+        if not is_own and _is_lone_sentence(raw, self.source):
+            parts.append(_LoneSentence(raw, len(sentences), self.source, self.target, self.escape))
+            sentences.append(raw)
+        elif (
+            is_own
+            or LETTER.search(text if self.escape else raw)
+            or (self.escape and fold_width(text) != text)
+        ):
+            parts.append(
+                Passage(text, self.source, self.target, sentences, fixed, wrappers, self.escape, self.wording)
+            )
+        else:
+            parts.append(raw if self.escape else fold_width(raw))
+
+
+def read_document(
+    text: str,
+    source: str,
+    target: str,
+    format: str = "text",
+    glossary: Terms | None = None,
+    memory: Units | None = None,
+) -> Document:
+    """Find the sentences of plain text or HTML that `memory` lacks, with `glossary`'s terms as spans."""
     if source not in SOURCES or target not in TARGETS:
         raise InputError(
             f"Cannot translate {source!r} into {target!r}. Sources: {', '.join(SOURCES)}. "
@@ -72,38 +130,24 @@ def read_document(text: str, source: str, target: str, format: str = "text") -> 
         )
     if format not in FORMATS:
         raise InputError(f"Unknown format {format!r}. Choose from: {', '.join(FORMATS)}.")
-    if _is_lone_sentence(text, source):
+    if not glossary and not memory and _is_lone_sentence(text, source):
         return Document([text], [_LoneSentence(text, 0, source, target, format == "html")])
     check_unicode(text)
-    sentences: list[str] = []
-    parts: list[str | _LoneSentence | Passage] = []
-
-    def add_lone(content: str) -> None:
-        parts.append(_LoneSentence(content, len(sentences), source, target, format == "html"))
-        sentences.append(content)
-
+    reader = _Reader(source, target, Wording(glossary, memory, []), format == "html")
     if format == "html":
         for run in split_markup(text):
             if isinstance(run, str):
-                parts.append(run)
-            elif _is_lone_sentence(run.raw, source):
-                add_lone(run.raw)
-            elif LETTER.search(run.text) or fold_width(run.text) != run.text:
-                parts.append(
-                    Passage(run.text, source, target, sentences, run.fixed, run.wrappers, escape=True)
-                )
+                reader.document.parts.append(run)
             else:
-                parts.append(run.raw)
-        return Document(sentences, parts)
+                reader.add(*run)
+        return reader.document
     for piece, is_content in split_layout(text):
-        if not is_content or not LETTER.search(piece):
-            parts.append(fold_width(piece))
-        elif _is_lone_sentence(piece, source):
-            add_lone(piece)
-        else:
+        if is_content:
             content, wrappers = lift_inline_marks(piece)
-            parts.append(Passage(content, source, target, sentences, wrappers=wrappers))
-    return Document(sentences, parts)
+            reader.add(piece, content, (), wrappers)
+        else:
+            reader.document.parts.append(piece)
+    return reader.document
 
 
 def check_unicode(text: str) -> None:

@@ -11,6 +11,7 @@ class Role(Enum):
 
     NOUN = auto()  # a placeholder, address or piece of code
     NUMERAL = auto()
+    TERM = auto()  # of a glossary
     ORNAMENT = auto()  # symbols, left out of the sentence where they stand at its edge
     EMOJI = auto()  # an ornament that may also end a sentence
     DIVIDER = auto()  # always stands between sentences, as <br> does

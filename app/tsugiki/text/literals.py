@@ -56,6 +56,7 @@ def address(language: str) -> str:
     return "|".join(
         [
             rf"(?:[A-Za-z][A-Za-z0-9+]{{1,15}}+://|{_START}(?:www\.|mailto:|tel:(?=[+0-9])|data:(?=\w+/))){rest}++",
+            rf"(?<![{_ALNUM}_.@-])(?:[a-z0-9-]{{1,63}}+\.){{1,6}}[a-z]{{2,12}}+(?::[0-9]{{2,5}})?(?=/){rest}++",
             rf"(?<![{_ALNUM}_.+%-])[{_ALNUM}_][{_ALNUM}_.+%'-]{{0,63}}+@[{_ALNUM}-]++(?:\.[{_ALNUM}-]++)*+",
             rf"{_START}(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:~|\.\.?)/|(?<!/)/(?=[A-Za-z_.]))"
             rf"(?:{spaced_folder}|{folder}|[/\\]|[{letter}~%+@$*-]++|\.++(?=[{letter}/\\]))*+",
@@ -88,6 +89,7 @@ CODE = "|".join(
         )
         + f"){_TAIL}",
         rf"{_START}(?:[A-Za-z]\+\+|[A-G]#|[A-Za-z]{{1,3}}[²³¹⁰-₎]++(?:[A-Za-z][²³¹⁰-₎]*+)*+){_END}",
+        rf"{_START}(?:(?i:ctrl|control|alt|shift|cmd|command|option|win|fn|meta) ?\+ ?){{1,4}}[{_ALNUM}]++",
         rf"(?<![{_ALNUM}*])\*\*?[a-z]++(?![{_ALNUM}*])",  # *args
         rf"(?<![{_ALNUM}&#])#[0-9][{_ALNUM}]*+",
         r"\([0-9]{2,4}\) ?[0-9]{3,4}-[0-9]{4}",  # a telephone number

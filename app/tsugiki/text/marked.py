@@ -10,6 +10,7 @@ from tsugiki.text.sentences import DIVIDER, EMOJI, ORNAMENT, sentence_ranges
 from tsugiki.text.spacing import STRAIGHT_QUOTES
 from tsugiki.text.spans import apply_edits, usual_marks
 from tsugiki.text.width import fold_width
+from tsugiki.text.wording import Terms
 
 _SHAPES = {Role.ORNAMENT: ORNAMENT, Role.EMOJI: EMOJI, Role.DIVIDER: DIVIDER}
 _BULLET = re.compile(
@@ -21,12 +22,14 @@ _BULLET = re.compile(
 class MarkedText:
     """`text` has one marker for each span. `shape` is as long, and is what sentences are found in."""
 
-    def __init__(self, raw: str, language: str, target: str, fixed: Sequence[Edit] = ()) -> None:
+    def __init__(
+        self, raw: str, language: str, target: str, fixed: Sequence[Edit] = (), glossary: Terms | None = None
+    ) -> None:
         self.language = language
         bullet = _BULLET.match(fold_width(raw[: fixed[0].start if fixed else 80][:80]))
         if bullet:
             fixed = [literal(0, bullet.end(), bullet[0], Role.ORNAMENT), *fixed]
-        self.text, self._edits = apply_edits(raw, language, target, fixed)
+        self.text, self._edits = apply_edits(raw, language, target, fixed, glossary)
         self.spans: dict[int, Span] = {}
         self._raw_starts = [edit.start for edit in self._edits]
         self._starts = []
@@ -37,6 +40,7 @@ class MarkedText:
             self._starts.append(at)
             shift += len(edit.text) - (edit.end - edit.start)
             if edit.span:
+                at += edit.text.index(edit.span.marker)
                 self.spans[at] = edit.span
                 shape[at] = _SHAPES.get(edit.span.role, edit.span.marker)
         usual = "".join(shape)

@@ -2,19 +2,24 @@
 
 import html
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from tsugiki.text.edits import Edit
+from tsugiki.text.edits import Edit, Role
 from tsugiki.text.enclosing import Word, Wrapper, enclose
 from tsugiki.text.marked import MarkedText
 from tsugiki.text.markers import LITERAL
 from tsugiki.text.quotes import is_quote, target_marks
+from tsugiki.text.recalling import Recaller
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.restoring import Filling, restore
 from tsugiki.text.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE
 from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
+from tsugiki.text.wording import Wording
 
+MOST_RECALLED = 8  # sentences in a row that are looked up as one unit, short of the whole passage
 LETTER = re.compile(r"[^\W\d_]")
 
 _DECORATION = f"{ORNAMENT}{EMOJI}{DIVIDER} "
@@ -50,7 +55,15 @@ class _Sentence(NamedTuple):
     inner: dict[int, list["_Part"]]  # quotations of several sentences, each one marker in `text`
 
 
-_Part = _Kept | _Quotation | _Sentence
+class _Recalled(NamedTuple):
+    """One sentence or several that the memory holds."""
+
+    start: int
+    end: int
+    words: list[Word]
+
+
+_Part = _Kept | _Quotation | _Sentence | _Recalled
 
 
 class Passage:
@@ -65,13 +78,16 @@ class Passage:
         fixed: Sequence[Edit] = (),
         wrappers: Sequence[Wrapper] = (),
         escape: bool = False,
+        wording: Wording | None = None,
     ) -> None:
         self._target, self._escape = target, escape
-        self._marked = MarkedText(raw, source, target, fixed)
+        glossary, memory, self._matches = wording or (None, None, [])
+        self._marked = MarkedText(raw, source, target, fixed, glossary)
+        self._recaller = Recaller(raw, self._marked, memory) if memory else None
         self._wrappers = [self._moved(wrapper) for wrapper in wrappers]
-        known = len(sentences)
+        known = len(sentences) + len(self._matches)
         self._parts = self._read(self._marked.sentences(0, len(self._marked.text)), sentences)
-        self._is_translated = len(sentences) > known
+        self._is_translated = len(sentences) + len(self._matches) > known
 
     def _moved(self, wrapper: Wrapper) -> Wrapper:
         start = self._marked.from_raw(wrapper.start, False)
@@ -79,28 +95,60 @@ class Passage:
         return Wrapper(start, end, wrapper.opening, wrapper.closing, list(map(self._moved, wrapper.children)))
 
     def _read(self, ranges: list[tuple[int, int]], sentences: list[str]) -> list[_Part]:
-        shape = self._marked.shape
         parts: list[_Part] = []
-        for start, end in ranges:
-            if not LETTER.search(shape, start, end):
-                parts.append(_Kept(start, end, not shape[start:end].strip(_DECORATION)))
-                continue
-            leading = _LEADING.match(shape, start, end)
-            first = leading.end() if leading else start
-            if leading and shape[first - 1] == EMOJI and _PARTICLE.match(shape, first):
-                first -= 1  # 🍕が好き
-            trailing = _TRAILING_BACKWARDS.match(shape[first:end][::-1])
-            last = end - trailing.end() if trailing else end
-            if first > start:
-                parts.append(_Kept(start, start + len(shape[start:first].rstrip(" ")), True))
-            if self._marked.pairs.get(first) == last - 1:
-                inner = self._read(self._marked.sentences(first + 1, last - 1), sentences)
-                parts.append(_Quotation(first, last, inner))
-            else:
-                parts.append(self._read_sentence(first, last, sentences))
-            if last < end:
-                parts.append(_Kept(end - len(shape[last:end].lstrip(" ")), end, True))
+        at = 0
+        while at < len(ranges):
+            count, read = self._recall(ranges, at, len(sentences))
+            parts += read or self._read_range(*ranges[at], sentences)
+            at += count
         return parts
+
+    def _recall(self, ranges: list[tuple[int, int]], at: int, place: int) -> tuple[int, list[_Part]]:
+        """Find the longest run of sentences from `at` that the memory holds, and say how many they are."""
+        if not self._recaller:
+            return 1, []
+        left = len(ranges) - at
+        whole = [left] if at == 0 and left > MOST_RECALLED else []
+        for count in [*whole, *range(min(left, MOST_RECALLED), 0, -1)]:
+            start, end = ranges[at][0], ranges[at + count - 1][1]
+            for first, last in dict.fromkeys([(start, end), self._undecorated(start, end)]):
+                low = bisect_right(self._wrappers, first, key=lambda wrapper: wrapper.end)
+                high = bisect_left(self._wrappers, last, key=lambda wrapper: wrapper.start)
+                if first < last and (found := self._recaller.recall(first, last, self._wrappers[low:high])):
+                    self._matches.append((place, found[0]))
+                    return count, self._decorated(_Recalled(first, last, found[1]), start, end)
+        return 1, []
+
+    def _undecorated(self, start: int, end: int) -> tuple[int, int]:
+        shape = self._marked.shape
+        leading = _LEADING.match(shape, start, end)
+        first = leading.end() if leading else start
+        if leading and shape[first - 1] == EMOJI and _PARTICLE.match(shape, first):
+            first -= 1  # 🍕が好き
+        trailing = _TRAILING_BACKWARDS.match(shape[first:end][::-1])
+        return first, end - trailing.end() if trailing else end
+
+    def _decorated(self, part: _Part, start: int, end: int) -> list[_Part]:
+        """Put `part` between what else stands in `start:end`."""
+        shape, parts = self._marked.shape, [part]
+        if part.start > start:
+            parts.insert(0, _Kept(start, start + len(shape[start : part.start].rstrip(" ")), True))
+        if part.end < end:
+            parts.append(_Kept(end - len(shape[part.end : end].lstrip(" ")), end, True))
+        return parts
+
+    def _read_range(self, start: int, end: int, sentences: list[str]) -> list[_Part]:
+        shape, spans = self._marked.shape, self._marked.spans
+        first, last = self._undecorated(start, end)
+        # A term alone is its own translation. With marks around it, it is a sentence.
+        if not LETTER.search(shape, start, end) and not (
+            last - first > 1 and any(at in spans and spans[at].role is Role.TERM for at in range(first, last))
+        ):
+            return [_Kept(start, end, not shape[start:end].strip(_DECORATION))]
+        if self._marked.pairs.get(first) == last - 1:
+            inner = self._read(self._marked.sentences(first + 1, last - 1), sentences)
+            return self._decorated(_Quotation(first, last, inner), start, end)
+        return self._decorated(self._read_sentence(first, last, sentences), start, end)
 
     def _read_sentence(self, start: int, end: int, sentences: list[str]) -> _Sentence:
         shape, pairs = self._marked.shape, self._marked.pairs
@@ -145,6 +193,8 @@ class Passage:
             previous = parts[at - 1] if at else None
             if isinstance(part, _Kept):
                 written = self._write_kept(part)
+            elif isinstance(part, _Recalled):
+                written = list(map(replace, part.words))  # copies, since writing changes them
             elif isinstance(part, _Quotation):
                 written = self._write_quotation(part, renderings, quoted)
             else:

@@ -14,6 +14,9 @@ class Morpheme(NamedTuple):
     kind: str  # the second level of the part of speech, such as 数詞 or 固有名詞
     stratum: str  # 和 native, 漢 Sino-Japanese, 外 borrowed, 固 a name
     lemma: str  # that of a borrowed word ends with its source, as in ガイド-guide
+    part: str  # the first level of the part of speech, such as 動詞
+    base: str  # the dictionary form, spelled as the surface is
+    form: str  # of conjugation, such as 連用形-一般
 
 
 @cache
@@ -23,12 +26,12 @@ def _tagger() -> Any:
 
     folder = Path(unidic_lite.DICDIR).as_posix()
     # Formatted output is copied in one call, so threads cannot see one another's stale nodes.
-    formats = r'-O "" -F "%m\\t%f[17]\\t%f[1]\\t%f[12]\\t%f[7]\\n" -U "%m\\t\\t\\t\\t\\n" -E ""'
+    formats = r'-O "" -F "%m\\t%f[17]\\t%f[1]\\t%f[12]\\t%f[7]\\t%f[0]\\t%f[10]\\t%f[5]\\n" -U "%m\\n" -E ""'
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" {formats}')
 
 
 def morphemes(text: str) -> list[Morpheme]:
     """Cut `text` into words whose surfaces together are as long as it is."""
     lines = _tagger().parse(_NOT_FOR_MECAB.sub("・", text)).split("\n")
-    # fugashi strips the last line's empty fields.
-    return [Morpheme(*(line + "\t" * 4).split("\t")[:5]) for line in lines if line]
+    # An unknown word has no fields, and fugashi strips the last line's empty ones.
+    return [Morpheme(*(line + "\t" * 7).split("\t")[:8]) for line in lines if line]

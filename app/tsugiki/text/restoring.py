@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tsugiki.text.enclosing import Word, Wrapper, enclose
 from tsugiki.text.markers import MARKERS
 from tsugiki.text.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
-from tsugiki.text.rendering import Rendering
+from tsugiki.text.rendering import Link, Rendering
 from tsugiki.text.romaji import romanize
 from tsugiki.text.scripts import CJK
 from tsugiki.text.sentences import STOPS
@@ -20,6 +20,8 @@ _IS_PAIRED = frozenset(_PAIRED)
 _JAPANESE = re.compile(f"[{CJK}]")
 _NEEDS_CARE = {"en": re.compile(rf"[\s{_APART}{CJK}]"), "ja": re.compile(rf"[\s{_APART}]")}
 _LATIN_WORD = re.compile("[A-Za-z]+")
+_WORDED = re.compile(r"[^\W_]")
+_TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
 _LAST_MARKS = dict(zip("。！？‼⁉、，：；", ".!?!?,,:;", strict=True)) | {mark: mark for mark in ".!?,:;"}
 
 
@@ -46,6 +48,15 @@ def _ending(source: str, words: list[str], quoted: bool) -> list[str]:
     return words[:-1] if is_added else words
 
 
+def _cased_as_in(source: str, words: list[str]) -> list[str]:
+    """A model may hold nasa in small letters, but a Latin word that was carried over keeps its spelling."""
+    spellings = _LATIN_WORD.findall(source)
+    capitalised = {
+        word.lower(): word for word in spellings if len(word) > 1 and word.lower() not in spellings
+    }
+    return [capitalised.get(word, word) for word in words] if capitalised else words
+
+
 def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
     """The rendering's words with their origins; a marker or a paired mark is always a word of its own."""
     origins: list[list[tuple[int, int]]] = [[] for _ in rendering.words]
@@ -53,7 +64,7 @@ def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
         if 0 <= at < len(origins) and 0 <= start < end <= len(source):
             origins[at].append((start, end))
     words = []
-    for text, origin in zip(rendering.words, origins, strict=True):
+    for text, origin in zip(_cased_as_in(source, rendering.words), origins, strict=True):
         if target == "en" and not text.isascii() and _JAPANESE.search(text):
             text = romanize(text)
         words += [Word(piece, origin) for piece in _PIECES.findall(text)]
@@ -130,11 +141,21 @@ def _end_quotation_once(quotation: list[Word], following: list[Word]) -> None:
         mark.text = ""
 
 
+def _untranslated(source: str) -> Rendering:
+    tokens = list(_TOKEN.finditer(source))
+    return Rendering(
+        [token[0] for token in tokens], [Link(*token.span(), at) for at, token in enumerate(tokens)]
+    )
+
+
 def restore_plain(source: str, rendering: Rendering, target: str) -> str | None:
     """Write a sentence that had no spans or pairs; None if its rendering needs `restore`."""
     words = rendering.words
-    if not words or not all(words) or _NEEDS_CARE[target].search("".join(words)):
+    joined = "".join(words)
+    if not all(words) or not _WORDED.search(joined) or _NEEDS_CARE[target].search(joined):
         return None
+    if target == "ja" and _LATIN_WORD.search(joined):
+        words = _cased_as_in(source, words)
     return detokenize(_ending(source, words, False), target)
 
 
@@ -148,12 +169,17 @@ def restore(
 ) -> list[tuple[Word, Filling | None]]:
     """Return the sentence's written words, each marker with its filling. Origins are offsets in `source`."""
     words = _linked_words(source, rendering, target)
-    if not any(word.text not in _IS_PAIRED and word.text not in MARKERS for word in words) and not fillings:
-        words = _linked_words(source, Rendering([source], []), target)  # untranslated is better than lost
+    filled_in = [word for filling in fillings.values() for word in filling.words]
+    if _WORDED.search(source) and not any(_WORDED.search(word.text) for word in [*words, *filled_in]):
+        words = _linked_words(source, _untranslated(source), target)  # which is better than lost
     words = _pair_up(source, _place_markers(source, words, list(fillings)), target, quoted)
     if not words:
         return []
-    texts = _ending(source, [word.text for word in words], quoted)
+    quotation = fillings.get(len(source) - 2)
+    is_spoken = quotation and quotation.is_quotation and quotation.words[-1].text[-1:] in tuple(STOPS)
+    texts = _ending(
+        f"{source[:-2]}.{source[-1]}" if is_spoken else source, [word.text for word in words], quoted
+    )
     words = [*words, Word("")][: len(texts)]
     filled = [fillings[word.origins[0][0]] if word.verbatim else None for word in words]
     verbatim = {at for at, filling in enumerate(filled) if filling}

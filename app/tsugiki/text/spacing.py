@@ -5,13 +5,19 @@ from collections.abc import Container
 
 from tsugiki.text.scripts import CJK
 
-_CLITICS = frozenset(["n't", "'s", "'m", "'re", "'ve", "'ll", "'d"])
+_CLITICS = frozenset(["n't", "'s", "'m", "'re", "'ve", "'ll", "'d", "'clock", "'am"])
 _FUSED = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")}
 _CLINGS_LEFT = frozenset([*".,!?;:%)]}”’/-—°℃…", "...", "--"]) | _CLITICS
 _CLINGS_RIGHT = frozenset([*"([{“‘$£€¥#/-—", "--"])
 _PAIRED = frozenset('()[]"')
 _STOPS = frozenset(".!?")
 _NOTABLE = _CLINGS_LEFT | _CLINGS_RIGHT | {"i", '"', "'", "th", "s", "–"} | {second for _, second in _FUSED}
+_TITLES = frozenset(["Mr", "Mr.", "Mrs", "Mrs.", "Ms.", "Dr."])
+# Where spelling settles a or an before a span, whose sound the decoder could not know.
+_FIRST_SOUND = re.compile(
+    "(?P<vowel>[AEIO][A-Z]|(?![Ee][uw]|[Oo]n[ce])[AEIOaeio][a-z]|8|[Uu](?:p|n[^i]|[lmr][^aeiou])|[Hh](?:our|onest))"
+    "|(?![Hh](?:on|eir))[B-DF-HJ-NP-TV-WYZb-df-hj-np-tv-wyz][a-z]"
+)
 _RUN_OF_MARKS = re.compile(r"[.!?]+")
 ENGLISH_MARKS = str.maketrans(
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -25,14 +31,15 @@ _NOT_JAPANESE = re.compile(f"[^{CJK}、。「」！？]")
 _HAN_NUMERALS = "〇一二三四五六七八九十"
 
 
-def _ordinal_ending(figures: str) -> str:
+def ordinal_ending(figures: str) -> str:
     if figures[-2:-1] == "1":
         return "th"
     return {"1": "st", "2": "nd", "3": "rd"}.get(figures[-1], "th")
 
 
 def _space_english(words: list[str], verbatim: Container[int], capital: bool) -> tuple[list[str], list[str]]:
-    gaps, written = [], []
+    gaps: list[str] = []
+    written: list[str] = []
     previous, clings = "", True
     open_quotes: set[str] = set()
     for at, word in enumerate(words):
@@ -41,6 +48,8 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
         if at in verbatim and word not in _PAIRED:
             capital = False
             gap = "" if word in "®™©" else gap
+            if at and words[at - 1] in ("a", "an") and (sound := _FIRST_SOUND.match(word)):
+                written[-1] = written[-1][0] + ("n" if sound["vowel"] else "")
         else:
             if not word.isascii():
                 word = word.translate(ENGLISH_MARKS)
@@ -51,11 +60,15 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
                     word = "-"
                 elif word in ("th", "s"):
                     if previous[-1:].isdigit():
-                        gap, word = "", _ordinal_ending(previous) if word == "th" else word
+                        gap, word = "", ordinal_ending(previous) if word == "th" else word
                 elif word in ('"', "'"):
                     if word in open_quotes or (word == "'" and previous.endswith(("s", "in"))):
                         open_quotes.discard(word)
                         gap = ""
+                    elif word == "'" and (previous, *words[at + 1 : at + 2]) == ("o", "clock"):
+                        gap, clings = "", True
+                    elif word == "'" and "'" not in words[at + 1 :]:  # half of a pair, learnt from a corpus
+                        gap, word, clings = "", "", not gap
                     else:
                         open_quotes.add(word)
                         clings = True
@@ -71,7 +84,9 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
             if word in _STOPS:
                 capital = True
                 word = "" if word == "." and previous.endswith(".") and previous[0].isalpha() else word
-            elif capital and word[0].isalnum():
+            elif previous in _TITLES and word.islower() and word not in _CLITICS:
+                word = word[0].upper() + word[1:]
+            elif capital and word[:1].isalnum():
                 # In `"Why?" he asked`, the sentence goes on after the quotation.
                 goes_on = at > 1 and previous == '"' and gap and words[at - 2] in "!?"
                 if word.islower() and not goes_on:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from tsugiki.text import english_numbers, han_numbers, literals
 from tsugiki.text.amounts import FIGURES
 from tsugiki.text.edits import Edit, Role, Span, literal
 from tsugiki.text.width import fold_width
+from tsugiki.text.wording import Terms
 
 
 class Protected(NamedTuple):
@@ -152,21 +154,57 @@ def _is_noun(edit: Edit) -> bool:
     return edit.span is not None and edit.span.role is Role.NOUN and not edit.span.markup
 
 
-def apply_edits(raw: str, language: str, target: str, fixed: Sequence[Edit] = ()) -> tuple[str, list[Edit]]:
+def _choose_terms(terms: Iterable[Edit], edits: list[Edit], length: int) -> list[Edit]:
+    """The longest win. A term may hold a whole span, as Windows 11 does, but never a part of one."""
+    inside_span, taken = bytearray(length + 1), bytearray(length)
+    for edit in edits:
+        if edit.span:
+            inside_span[edit.start + 1 : edit.end] = b"\1" * (edit.end - edit.start - 1)
+    chosen = []
+    for term in sorted(terms, key=lambda term: (term.start - term.end, term.start)):
+        if not (inside_span[term.start] or inside_span[term.end] or any(taken[term.start : term.end])):
+            taken[term.start : term.end] = b"\1" * (term.end - term.start)
+            chosen.append(term)
+    return sorted(chosen)
+
+
+def _find_edits(raw: str, text: str, language: str, target: str, glossary: Terms | None) -> list[Edit]:
+    edits = list(_scan(raw, text, 0, language, target))
+    if not glossary or not (terms := _choose_terms(glossary.find(raw, language), edits, len(raw))):
+        return edits
+    ends, kept = [term.end for term in terms], list(terms)
+    for edit in edits:
+        overlapping = terms[bisect_right(ends, edit.start) : bisect_left(terms, (edit.end,))]
+        if not overlapping:
+            kept.append(edit)
+            continue
+        # What a term leaves of a run of half-width katakana must still be folded.
+        edges = [edit.start, *(edge for term in overlapping for edge in (term.start, term.end)), edit.end]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            kept += _scan(raw[start:end], text[start:end], start, language, target)
+    return sorted(kept)
+
+
+def apply_edits(
+    raw: str, language: str, target: str, fixed: Sequence[Edit] = (), glossary: Terms | None = None
+) -> tuple[str, list[Edit]]:
     """Return `raw` with its spans replaced, and the edits that did it; marks are left as they were.
 
-    `fixed` are edits that the caller has decided on, in order: markup, or terms with a set translation.
+    `fixed` are edits that the caller has decided on, in order, such as markup.
     """
     text = _fold(raw, language)
+
+    def between(start: int, end: int) -> list[Edit]:
+        piece = text[start:end]
+        found = _merge_touching(_find_edits(raw[start:end], piece, language, target, glossary), piece)
+        return [Edit(e.start + start, e.end + start, e.text, e.span) for e in found] if start else found
+
     edits: list[Edit] = []
     at = 0
     for edit in fixed:
-        edits += _merge_touching(
-            list(_scan(raw[at : edit.start], text[at : edit.start], at, language, target)), text
-        )
-        edits.append(edit)
+        edits += [*between(at, edit.start), edit]
         at = edit.end
-    edits += _merge_touching(list(_scan(raw[at:], text[at:], at, language, target)), text)
+    edits += between(at, len(raw))
     parts: list[str] = []
     at = 0
     for edit in edits:

@@ -13,6 +13,7 @@ from tsugiki.text.scripts import CJK, HAN, KATAKANA
 _JAPANESE = re.compile(f"[{CJK}]")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _HAN = re.compile(f"[{HAN}]+")
+_CONJUGATES = re.compile("[うくぐすずつぬぶむるい]\\Z")
 _NAME_DOTS = re.compile("[・＝=゠]")
 _SOURCE_WORD = re.compile(r"-([A-Za-z][A-Za-z' -]*)\Z")
 
@@ -69,8 +70,9 @@ class Respeller:
             known = source and self._loanwords.known(source[1])
             if english := known or self._loanwords.spelled_by(word) or (source and source[1]):
                 return english.split()
-        if word.endswith("っ") and _JAPANESE.search(lemma):  # a stem such as 買っ cannot be said alone
-            word, reading = lemma.partition("-")[0], ""
+        base = lemma.partition("-")[0]
+        if base != word and _CONJUGATES.search(base):  # a stem such as 買っ or 呟い cannot be said alone
+            word, reading = base, ""
         sounds = romanize(reading if _KATAKANA.fullmatch(reading) else word)
         is_name = entry.kind == "固有名詞" or (not is_listed and not re.search("[ぁ-ゖ]", word))
         return (sounds[:1].upper() + sounds[1:] if is_name else sounds).split()

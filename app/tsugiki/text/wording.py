@@ -1,0 +1,35 @@
+"""What the text layer asks of a user's own wording: a glossary and a translation memory."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Protocol
+
+from tsugiki.text.edits import Edit
+
+
+class Terms(Protocol):
+    def find(self, text: str, language: str) -> Iterable[Edit]:
+        """Yield every place where a term stands. They may overlap."""
+
+
+class ExactMatch(NamedTuple):
+    """`text` was asked for; `source` and `target` are the memory's unit, before any change was carried."""
+
+    text: str
+    translation: str
+    source: str
+    target: str
+
+    def explanation(self) -> dict[str, Any]:
+        return {"text": self.text, "exact_match": {"source": self.source, "target": self.target}}
+
+
+class Units(Protocol):
+    def find(self, text: str) -> ExactMatch | None: ...
+
+
+class Wording(NamedTuple):
+    """One document's glossary and memory. Each match that is used goes into `matches`."""
+
+    glossary: Terms | None
+    memory: Units | None
+    matches: list[tuple[int, ExactMatch]]  # with the number of sentences to translate that come before
