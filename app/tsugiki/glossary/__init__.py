@@ -1,0 +1,1 @@
+"""Terms that have a set translation."""

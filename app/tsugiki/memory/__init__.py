@@ -1,0 +1,1 @@
+"""Exact matches from a translation memory."""
