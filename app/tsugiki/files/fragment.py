@@ -1,0 +1,85 @@
+"""Text with a format's inline codes in it, carried through translation as HTML."""
+
+import html
+import re
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+_DEEPEST = 50  # pairs inside pairs; deeper ones are carried as hidden codes
+_TAG = re.compile(r'<(?:span|code|br) id="([0-9]+)">(?:</code>)?|<!--([0-9]+)-->|</span>')
+
+
+class Kind(Enum):
+    TEXT = auto()
+    WORD = auto()  # it stands for a word, as a variable does
+    BREAK = auto()
+    HIDDEN = auto()
+    OPENING = auto()
+    CLOSING = auto()
+
+
+class Piece(NamedTuple):
+    """Text is unescaped; any other `content` is as the file has it. Marks pair up by `name`."""
+
+    kind: Kind
+    content: str
+    name: str = ""
+
+
+_HTML = {
+    Kind.WORD: '<code id="{}"></code>',
+    Kind.BREAK: '<br id="{}">',
+    Kind.HIDDEN: "<!--{}-->",
+    Kind.OPENING: '<span id="{}">',
+    Kind.CLOSING: "</span>",
+}
+
+
+class Fragment:
+    """Every code comes back once, and a pair goes around the translation of its words."""
+
+    def __init__(self, pieces: Iterable[Piece]) -> None:
+        self.pieces = list(pieces)
+        self._closings: dict[int, int] = {}
+        stack: list[int] = []
+        for at, piece in enumerate(self.pieces):
+            if piece.kind is Kind.OPENING and len(stack) < _DEEPEST:
+                stack.append(at)
+            elif piece.kind is Kind.CLOSING and any(self.pieces[i].name == piece.name for i in stack):
+                while self.pieces[opening := stack.pop()].name != piece.name:
+                    pass
+                self._closings[opening] = at
+        paired = {*self._closings, *self._closings.values()}
+        for at, piece in enumerate(self.pieces):
+            if piece.kind in (Kind.OPENING, Kind.CLOSING) and at not in paired:
+                self.pieces[at] = piece._replace(kind=Kind.HIDDEN)
+
+    @property
+    def html(self) -> str:
+        return "".join(
+            html.escape(piece.content, quote=False)
+            if piece.kind is Kind.TEXT
+            else _HTML[piece.kind].format(at)
+            for at, piece in enumerate(self.pieces)
+        )
+
+    def read(self, translation: str, needs_words: Callable[[Piece], bool] = lambda _: False) -> list[Piece]:
+        """Turn a translation of `html` into pieces. An emptied pair that `needs_words` gets its old ones."""
+        pieces: list[Piece] = []
+        stack: list[int] = []
+        at = 0
+        for tag in _TAG.finditer(translation):
+            if at < tag.start():
+                pieces.append(Piece(Kind.TEXT, html.unescape(translation[at : tag.start()])))
+            at = tag.end()
+            if tag.lastindex:
+                pieces.append(self.pieces[number := int(tag[tag.lastindex])])
+                stack += [number] if number in self._closings else []
+                continue
+            opening = stack.pop()
+            closing = self._closings[opening]
+            if pieces[-1] is self.pieces[opening] and needs_words(pieces[-1]):
+                pieces += self.pieces[opening + 1 : closing]
+            pieces.append(self.pieces[closing])
+        return [*pieces, Piece(Kind.TEXT, html.unescape(translation[at:]))] if translation[at:] else pieces

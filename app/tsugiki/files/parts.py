@@ -1,0 +1,34 @@
+"""A file as what stays and what is translated."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+
+class Text(NamedTuple):
+    text: str
+    format: str  # text or html
+
+
+class Slot(NamedTuple):
+    """`write` takes a translation of each of `texts`, and returns this part of the file."""
+
+    texts: Sequence[Text]
+    write: Callable[..., str]
+
+
+Part = str | Slot
+
+
+def splice(content: str, changes: Iterable[tuple[int, int, Part]]) -> Iterator[Part]:
+    """Cut `content` into parts, with each change's part in place of its `start:end`. None may overlap."""
+    at = 0
+    for start, end, part in sorted(changes, key=lambda change: change[:2]):
+        yield content[at:start]
+        yield part
+        at = end
+    yield content[at:]
+
+
+def line_end(content: str) -> str:
+    """The line end that the file uses, for the lines that are added to it."""
+    return "\r\n" if "\r\n" in content else "\r" if "\r" in content and "\n" not in content else "\n"

@@ -1,0 +1,18 @@
+import pytest
+
+from text.stand_in import translate
+from tsugiki.files.reading import read_file
+
+
+@pytest.fixture(scope="session")
+def translated():
+    """Translate a file's text word by word."""
+
+    def run(name, content, source="en", rearrange=list):
+        file = read_file(name, content.encode(), source, "en" if source == "ja" else "ja")
+        written = file.translate(
+            lambda texts, format: [translate(t, source, format, rearrange) for t in texts]
+        )
+        return written.decode()
+
+    return run
