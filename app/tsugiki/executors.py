@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -59,7 +59,7 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
         yield None
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("Dask is not installed. Run: pip install 'tsugiki[dask]'") from None
     try:
@@ -71,4 +71,7 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
             client.wait_for_workers(1, timeout=60)
         except TimeoutError:
             raise TsugikiError(f"The Dask scheduler at {address} has no workers.") from None
-        yield _Cluster(client.get_executor(pure=False))
+        try:
+            yield _Cluster(client.get_executor(pure=False))
+        except (KilledWorker, CancelledError) as error:
+            raise TsugikiError(f"The Dask cluster at {address} lost the work. Its logs say why.") from error

@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+from concurrent.futures import BrokenExecutor
 from typing import Annotated
 
 import typer
@@ -54,3 +55,5 @@ def run() -> None:
         app(prog_name="tsugiki")
     except (TsugikiError, OSError) as error:
         sys.exit(f"tsugiki: {' '.join(str(error).splitlines())}")
+    except (MemoryError, BrokenExecutor):
+        sys.exit("tsugiki: Memory ran out, or a worker process was killed. Free some, or give less input.")
