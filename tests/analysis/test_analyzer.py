@@ -18,7 +18,7 @@ from tsugiki.errors import InputError, ModelError
 from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.text.markers import LITERAL, NUMBER
 
-ANALYZERS = {language: Analyzer(language) for language in ("en", "ja")}
+ANALYZERS = {language: Analyzer(language) for language in ("en", "ja", "zh")}
 TEXTS = {
     "en": [
         "The cat that I saw yesterday didn't eat the fish.",
@@ -39,6 +39,16 @@ TEXTS = {
         "はい",
         "ズモグラピがqwyxっちゃった！？",
         f"{LITERAL}を{NUMBER}人に送る。",
+    ],
+    "zh": [
+        "我昨天看见的猫没有吃鱼。",
+        "你把钥匙放在哪里了",
+        "请打开门。",
+        "請關上窗戶。",
+        "红色的苹果",
+        "好",
+        "鑫淼犇骉qwyx了！？",
+        f"把{LITERAL}发给{NUMBER}个人。",
     ],
 }
 
@@ -68,6 +78,8 @@ def assert_is_tree(sentence):
         ("en", "a very old house", "det:house advmod:old amod:house root"),
         ("ja", "猫が魚を食べた。", "nsubj:食べ case:猫 obj:食べ case:魚 root aux:食べ punct:食べ"),
         ("ja", "どこに行くの", "obl:行く case:どこ root mark:行く"),
+        ("zh", "猫吃了鱼。", "nsubj:吃 root aux:吃 obj:吃 punct:吃"),
+        ("zh", "你从哪里来", "nsubj:来 case:哪里 obl:来 root"),
     ],
 )
 def test_everyday_trees(language, text, expected):
@@ -122,7 +134,9 @@ def test_any_string_gets_a_tree(language, texts):
         assert_is_tree(sentence)
 
 
-@pytest.mark.parametrize(("language", "clause"), [("en", "the dog ran and "), ("ja", "犬が走って")])
+@pytest.mark.parametrize(
+    ("language", "clause"), [("en", "the dog ran and "), ("ja", "犬が走って"), ("zh", "狗跑了，")]
+)
 def test_a_very_long_sentence_is_one_tree(language, clause):
     (sentence,) = ANALYZERS[language].parse([clause * LONGEST_PIECE + "x"], arc_scores=True)
     assert len(sentence) == 4 * LONGEST_PIECE + 1
@@ -153,6 +167,13 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, name, damage):
     damage(folder / name)
     with pytest.raises(ModelError, match=f"file {folder / name}"):
         Analyzer("en", folder=folder).parse(["Hello."])
+
+
+def test_a_damaged_segmenter_is_refused_by_name(tmp_path):
+    folder = shutil.copytree(SHIPPED_MODELS / "parsers" / "zh", tmp_path / "zh")
+    (folder / "segmenter.bin").write_bytes(b"cut short")
+    with pytest.raises(ModelError, match=r"segmenter\.bin"):
+        Analyzer("zh", folder=folder).tokenize(["你好"])
 
 
 def test_wrong_choices_are_named():

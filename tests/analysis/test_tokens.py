@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,9 +7,11 @@ from hypothesis import strategies as st
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.text.markers import LITERAL, MARKERS, NUMBER
 
+analyzer_of = cache(Analyzer)
+
 
 def tokenize(language, text):
-    return Analyzer(language).tokenize([text])[0]
+    return analyzer_of(language).tokenize([text])[0]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +53,23 @@ def test_japanese_words(text, expected):
     assert tokenize("ja", text).words == expected.split(" ")
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("我们明天不去学校。", "我们 明天 不 去 学校 。"),
+        ("我們明天不去學校。", "我们 明天 不 去 学校 。"),
+        ("妳為什麼帶著這些東西？", "你 为什么 带 着 这些 东西 ？"),
+        ("这么著名的作家", "这么 著名 的 作家"),
+        ("他不是老师", "他 不 是 老师"),
+        ("第２章有1,250.5万字和3本书……", "第2 章 有 1,250.5万 字 和 3 本 书 ……"),
+        ("调用os.path的Ｆ函数", "调用 os.path 的 F 函数"),
+        (f"给{LITERAL}{LITERAL}买{NUMBER}本书", f"给 {LITERAL} {LITERAL} 买 {NUMBER} 本 书"),
+    ],
+)
+def test_chinese_words(text, expected):
+    assert tokenize("zh", text).words == expected.split(" ")
+
+
 def test_japanese_tokens_carry_what_the_dictionary_knows():
     sentence = tokenize("ja", "そのペンで勉強した")
     assert sentence.lemmas == ["その", "ペン", "で", "勉強", "する", "た"]
@@ -63,11 +84,11 @@ def test_mecab_reads_a_number_marker_as_a_number():
 
 
 _AWKWARD = st.sampled_from(
-    [*MARKERS, *"\x00\ud800 \t\n\u3000\u200b\u200d\ufe0f'’.,-1１aｱあ。、", "n't", "3.5"]
+    [*MARKERS, *"\x00\ud800 \t\n\u3000\u200b\u200d\ufe0f'’.,-1１aｱあ。、的乾髮第〇𠀀", "n't", "3.5"]
 )
 
 
-@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("language", ["en", "ja", "zh"])
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(_AWKWARD | st.characters(), max_size=30).map("".join))
 def test_tokens_cover_the_text_in_order(language, text):

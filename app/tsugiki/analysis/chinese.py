@@ -32,6 +32,8 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _DIGITS = re.compile(r"\d")
+_ENDS_NUMBER = re.compile(rf"[\d{NUMBER}]")
+_NUMERAL = "两"
 _SAME_MARKS = str.maketrans("「」『』‘’｡､", "“”“”“”。、")
 
 
@@ -54,7 +56,7 @@ def simplify(text: str) -> str:
     if _HAN_RUN.sub(lambda run: convert(run, standard), text) == text:
         return text
     # Taiwan writes 著 for the particle 着, but its table would also turn a simplified 么 into 幺.
-    return _HAN_RUN.sub(lambda run: convert(run, taiwanese), text.replace("么", "麼"))
+    return _HAN_RUN.sub(lambda run: convert(run, taiwanese), text.replace("么", "麼")).replace("甚么", "什么")
 
 
 def han_runs(plain: str) -> list[tuple[int, int]]:
@@ -74,7 +76,11 @@ def tokenizer(read: Callable[[str], bytes]) -> Callable[[str], Sentence]:
         ends: list[int] = []
         for piece in _PIECE.finditer(plain):
             start, end = piece.span()
-            cuts = [start + cut for cut in segmenter.cuts(piece[0])] if piece.lastgroup else []
+            cuts = []
+            if piece.lastgroup:
+                # 本书 is one word, but two after a number.
+                lead = _NUMERAL if ends and _ENDS_NUMBER.match(plain, ends[-1] - 1) else ""
+                cuts = [start + cut - len(lead) for cut in segmenter.cuts(lead + piece[0]) if cut > len(lead)]
             starts += [start, *cuts]
             ends += [*cuts, end]
         return Sentence(

@@ -32,9 +32,10 @@ HEAD_FINAL_RULES = {
     "zh": HeadFinalRules(
         in_place=(
             *("conj", "conj:verb", "cc", "punct", "interjection"),
-            *("parataxis", "xcomp:apart", "appos", "flat", "compound", "advcl"),
+            *("parataxis", "xcomp:apart", "ccomp:apart", "appos", "flat"),
+            *("compound", "nummod", "acl", "advcl", "advmod", "dislocated"),
         ),
-        after=("aspect", "neg", "final", "etc", "result"),
+        after=("aspect", "neg", "neg:verb", "final", "etc", "result", "ending"),
     ),
 }
 

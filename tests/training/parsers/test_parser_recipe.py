@@ -1,4 +1,5 @@
 import lzma
+import re
 from importlib.util import find_spec
 from itertools import product
 
@@ -6,8 +7,10 @@ import pytest
 
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.conllu import to_conllu
+from tsugiki.analysis.sentence import Sentence
 from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.training.parsers.recipe import Recipe, Schedule
+from tsugiki.training.parsers.segmentation import with_negation_apart
 
 # Subjects, verbs and objects. The last object is in no treebank, so only the teacher can have taught it.
 GRAMMARS = {
@@ -18,6 +21,7 @@ GRAMMARS = {
         ["door", "car", "box", "gate"],
     ),
     "ja": ("{0}が{2}を{1}。", ["彼", "母", "私"], ["見る", "買う", "洗う"], ["車", "箱", "皿", "窓"]),
+    "zh": ("{}{}了{}。", ["他", "妈妈", "我"], ["买", "洗", "看"], ["衣服", "苹果", "车", "书"]),
 }
 
 
@@ -51,7 +55,14 @@ def test_the_recipe_learns_a_toy_grammar(tmp_path, language, require):
         treebanks=["toy"],
         texts=[{"file": "plain.tsv", "column": 0}],
         encoder=tiny_encoder(tmp_path / "encoder", in_treebank + plain),
-        schedules={"teacher": Schedule(40, 40, 4e-4), "tagger": student, "parser": student},
+        schedules={
+            "teacher": Schedule(40, 40, 4e-4),
+            "tagger": student,
+            "parser": student,
+            "segmenter": student,
+        },
+        own_trees=None,
+        variations=0,
     )
 
     train_parsers(recipe, tmp_path, tmp_path / "work", tmp_path / "out", "cpu")
@@ -60,3 +71,25 @@ def test_the_recipe_learns_a_toy_grammar(tmp_path, language, require):
     assert list(map(to_conllu, trained.parse(plain))) == list(map(to_conllu, shipped.parse(plain)))
     assert objects[-1] in (tmp_path / "out" / "tables.json").read_text(encoding="utf-8")
     assert trained.checksum != shipped.checksum
+
+
+def test_variations_change_only_chinese_characters(tmp_path, require):
+    require(find_spec("transformers"), "transformers")
+    from tsugiki.training.parsers.character_teachers import variations
+
+    texts = ["他在2004年买了三本书。", "我们去学校，你呢？"]
+    recipe = Recipe.read(SHIPPED_MODELS / "parsers" / "zh" / "recipe.toml")
+    varied = variations(recipe._replace(encoder=tiny_encoder(tmp_path, texts), variations=10), texts, "cpu")
+    assert len(set(varied)) > 10
+    assert [re.sub("[一-龥]", "字", text) for text in varied] == [
+        "字字2004字字字字字字。",
+        "字字字字字，字字？",
+    ] * 10
+
+
+def test_negation_is_cut_from_a_treebank_word():
+    words, upos, relations = ["他", "不能", "去"], ["PRON", "AUX", "VERB"], ["nsubj", "aux", "root"]
+    tree = Sentence("他不能去", words, [0, 1, 3], [1, 3, 4], words, upos, upos, [2, 2, -1], relations)
+    apart = with_negation_apart(tree)
+    assert (apart.words, apart.starts, apart.heads) == (list("他不能去"), [0, 1, 2, 3], [3, 3, 3, -1])
+    assert apart.relations == ["nsubj", "advmod", "aux", "root"]

@@ -41,9 +41,9 @@ def teach_segmenter(
     """Return the Chinese segmenter's file, and the text that it learnt from."""
     from tsugiki.training.parsers.character_teachers import teach_word_starts, variations
 
-    lines = [simplify(line) for line in lines] + variations(
-        recipe, list(dict.fromkeys(t.text for t in trees)), device
-    )
+    lines = [simplify(line) for line in lines]
+    if recipe.variations:
+        lines += variations(recipe, list(dict.fromkeys(tree.text for tree in trees)), device)
     lines = [line for line in lines if len(line) <= LONGEST_SEGMENTED]
     taught = zip(lines, teach_word_starts(recipe, trees, lines, device), strict=True)
     given = [(tree.text, word_starts(tree)) for tree in trees] * recipe.treebank_repeats

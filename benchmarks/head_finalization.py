@@ -1,0 +1,170 @@
+"""The two tables of Han et al. (2012) on our Chinese-Japanese data, written into docs/chinese.md."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from experiments import Task, against, argument_parser, publish, train_variant, write_pairs
+from tsugiki.analysis.trees.head_rules import grammar_of
+from tsugiki.arrays import Floats, Ragged, row, row_count, row_numbers, take
+from tsugiki.corpus.reading import read_corpus
+from tsugiki.engine import Engine
+from tsugiki.evaluation.report import evaluate
+from tsugiki.model.loading import Model
+from tsugiki.model.parts import unpack_words
+from tsugiki.preorder.head_final import BEFORE, IN_PLACE, rules_for
+from tsugiki.preorder.preorderer import Preorderer, arrange, new_preorderer
+from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
+from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
+from tsugiki.training.finishing import translate_lines
+from tsugiki.training.preordering import target_positions
+from tsugiki.training.settings import Settings
+from tsugiki.training.views import View, view_of
+from tsugiki.vocabulary import Vocabulary
+
+PAGE = "chinese.md"
+ORDERS = ("none", "head-final-plain", "head-final", "learned-alone", "learned")
+METRICS = ("bleu", "ribes", "ter", "wer")
+CORPORA = ("tatoeba.train.tsv.xz", "jec.train.tsv", "docs.train.tsv.xz")
+DOMAINS = ("tatoeba", "docs")
+
+# Each rule's roles, where they would go without it, and how often the paper's rule fired.
+RULES: dict[str, tuple[tuple[str, ...], int, str]] = {
+    "Aspect particles follow the verb": (("aspect",), BEFORE, "3.78"),
+    "不 and 没 follow the verb": (("neg", "neg:verb"), BEFORE, ""),
+    "Sentence-final particles stay last": (("final",), BEFORE, "0.79"),
+    "等 follows its list": (("etc",), BEFORE, "1.34"),
+    "Interjections stay": (("interjection",), BEFORE, "0.00"),
+    "These five together": (("aspect", "neg", "neg:verb", "final", "etc", "interjection"), BEFORE, ""),
+    "Punctuation stays": (("punct",), BEFORE, "21.02"),
+    "Coordination stays": (("conj", "conj:verb", "cc"), BEFORE, "38.26"),
+    "Clauses in a row stay": (("parataxis",), BEFORE, ""),
+    "Names and appositions stay": (("flat", "appos"), BEFORE, ""),
+    "A verb's complement verb precedes it": (("xcomp",), IN_PLACE, ""),
+    "Serial verbs: the purpose precedes 去 and 来": (("serial",), IN_PLACE, ""),
+    "A complement clause precedes its verb": (("ccomp",), IN_PLACE, ""),
+    "Complements after a comma stay": (("xcomp:apart", "ccomp:apart"), BEFORE, ""),
+    "Results (完, 掉, 不懂) follow the verb": (("result",), BEFORE, ""),
+    "在, 给 and 到 after a verb follow their noun": (("coverb",), IN_PLACE, ""),
+    "Prepositions follow their noun": (("case",), IN_PLACE, ""),
+    "把 follows its noun": (("disposal",), IN_PLACE, ""),
+    "被 follows the verb": (("passive",), IN_PLACE, ""),
+    "Modal verbs follow the verb": (("modal",), IN_PLACE, ""),
+    "Adverbs that are endings in Japanese (在, 将, 只) follow the verb": (("ending",), BEFORE, ""),
+    "Subordinators (如果, 虽然) follow their clause": (("mark",), IN_PLACE, ""),
+    "是 follows its predicate": (("cop",), IN_PLACE, ""),
+}
+
+
+class Aligned(NamedTuple):
+    """Parsed sentences, and the mean Japanese position of each token, or NaN."""
+
+    tokens: Ragged
+    positions: list[Floats]
+    words: list[str]
+
+
+def _pairs(*paths: Path) -> Sequence[tuple[str, str]]:
+    return read_corpus(paths, "zh", "ja").pairs
+
+
+def _analyse(pairs: Sequence[tuple[str, str]]) -> Bitext:
+    with ThreadPoolExecutor(1) as executor:
+        reader = Reader("zh", "ja", Settings().max_words)
+        return analyse_corpus(pairs, reader, Vocabulary().words, executor, lambda _: None)
+
+
+def align(corpora: Sequence[Path], held_out: Sequence[Path]) -> dict[Path, Aligned]:
+    """Align with each sentence's words shuffled: an aligner favours whatever order it is given."""
+    parts = [_pairs(path) for path in held_out]
+    bitext = _analyse([pair for pairs in (*parts, _pairs(*corpora)) for pair in pairs])
+    slots, *columns = view_of(bitext, None)
+    order = np.lexsort((np.random.default_rng(1).random(len(slots.values)), row_numbers(slots)))
+    shuffled = View(Ragged(slots.values[order], slots.offsets), *(column[order] for column in columns))
+    plan = AlignmentPlan("zh", ["lemma"], Settings().alignment_iterations, Settings().alignment_threshold)
+    links = align_bitext(bitext, shuffled, plan, [], lambda _: None)
+    aligned, start = {}, 0
+    for path, pairs in zip(held_out, parts, strict=True):
+        rows = np.arange(start, start := start + row_count(_analyse(pairs).source))
+        positions = [target_positions(row(links, n), len(row(bitext.source, n))) for n in rows]
+        aligned[path] = Aligned(take(bitext.source, rows), positions, unpack_words(bitext.source_words))
+    return aligned
+
+
+def tau(preorderer: Preorderer, aligned: Aligned) -> float:
+    """Return the sentences' mean Kendall's tau. Unaligned words and ties are left out."""
+    slots, values = arrange(preorderer, aligned.tokens), []
+    for number, positions in enumerate(aligned.positions):
+        arranged = positions[row(slots, number)]
+        signs = np.triu(np.sign(np.nan_to_num(arranged - arranged[:, None])))
+        if signs.any():
+            values.append(signs.sum() / np.abs(signs).sum())
+    return float(np.mean(values))
+
+
+def _in_vocabulary(aligned: Aligned, model: Model) -> Aligned:
+    numbers, tokens = (
+        np.array([*map(model.source_vocabulary.find, aligned.words)]),
+        aligned.tokens.values.copy(),
+    )
+    for field in ("word", "lemma", "tag"):
+        tokens[field] = numbers[tokens[field]]
+    return aligned._replace(tokens=Ragged(tokens, aligned.tokens.offsets))
+
+
+def order_rows(engine: Engine, test: Path, aligned: Aligned) -> Iterator[list[str]]:
+    sources, references = zip(*_pairs(test), strict=True)
+    model, reports = engine.model, {}
+    aligned = _in_vocabulary(aligned, model)
+    for order in ORDERS:
+        name = model.manifest.choose("pbmt", order)
+        report = reports[order] = evaluate(translate_lines(engine, name, sources), references, "ja", METRICS)
+        scores = [against(reports["none"], report, metric) for metric in METRICS]
+        yield [order, *scores, f"{tau(model.preorderer(model.manifest.systems[name]), aligned):.3f}"]
+    for order, base in (("head-final", "head-final-plain"), ("learned", "head-final")):
+        scores = [against(reports[base], reports[order], metric) for metric in METRICS]
+        yield [f"{order} over {base}", *(score.partition(" ")[2].strip("()") for score in scores), ""]
+
+
+def rule_rows(sets: Sequence[Aligned]) -> Iterator[list[str]]:
+    role_ids = grammar_of("zh").role_ids
+    refined = new_preorderer("zh", rules_for("zh", "head-final"), Vocabulary().add)
+    with_all = [tau(refined, aligned) for aligned in sets]
+    for name, (roles, otherwise, in_paper) in RULES.items():
+        ids, placements = [role_ids[role] for role in roles], refined.placements.copy()
+        placements[ids] = otherwise
+        without = refined._replace(placements=placements)
+        shares = [f"{100 * np.isin(aligned.tokens.values['role'], ids).mean():.2f}" for aligned in sets]
+        gains = [f"{100 * (full - tau(without, s)):+.2f}" for full, s in zip(with_all, sets, strict=True)]
+        yield [name, in_paper, *shares, *gains]
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--rules-only", action="store_true", help="train no model")
+    arguments = parser.parse_args()
+    folder, scratch = arguments.data / "zh-ja", arguments.scratch
+    corpora = [folder / name for name in CORPORA]
+    devs, tests = ([folder / f"{domain}.{split}.tsv" for domain in DOMAINS] for split in ("dev", "test"))
+    aligned = align(corpora, [*devs, *tests])
+    header = [
+        "Rule",
+        "Paper",
+        *(f"{what}, `{domain}`" for what in ("Words, %", "τ gain") for domain in DOMAINS),
+    ]
+    publish(PAGE, "rules", header, rule_rows([aligned[dev] for dev in devs]))
+    if arguments.rules_only:
+        return
+    dev = write_pairs(scratch / "zh-ja.dev.tsv", _pairs(*devs))
+    settings = {"preorder": ",".join(ORDERS), "backends": "pbmt"}
+    engine = train_variant(Task(corpora, dev, tests[0], "zh", "ja"), settings, scratch)
+    for domain, test in zip(DOMAINS, tests, strict=True):
+        rows = order_rows(engine, test, aligned[test])
+        publish(PAGE, domain, ["Order", *map(str.upper, METRICS), "τ"], rows)
+
+
+if __name__ == "__main__":
+    main()
