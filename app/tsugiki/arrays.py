@@ -59,6 +59,10 @@ def take(rows: Ragged, indices: NDArray[Any]) -> Ragged:
     return Ragged(rows.values[np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])], offsets)
 
 
+def select(rows: Ragged, kept: Flags) -> Ragged:
+    return Ragged(rows.values[kept], offsets_of(kept)[rows.offsets])
+
+
 def concatenate(parts: Sequence[Ragged]) -> Ragged:
     lengths = np.concatenate([np.diff(part.offsets) for part in parts])
     return Ragged(np.concatenate([part.values for part in parts]), offsets_of(lengths))

@@ -1,9 +1,10 @@
 """One model at work: protected sentences in, target words and their links out."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from tsugiki.arrays import NONE
 from tsugiki.explanation import explain
 from tsugiki.model.loading import Model
 from tsugiki.results import BatchResult, Options, SentenceResult
+from tsugiki.search.consensus import LIST_SIZE, by_consensus, widened
 from tsugiki.search.kbest import Derivations
 from tsugiki.search.reading import Word, read_words
 from tsugiki.search.source import Source
@@ -26,6 +28,13 @@ from tsugiki.vocabulary import UNKNOWN
 _BATCH = 500
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
+
+
+class _Candidate(NamedTuple):
+    system: str
+    source: Any  # as that system's backend prepared it
+    derivations: Derivations
+    number: int
 
 
 class Engine:
@@ -40,10 +49,12 @@ class Engine:
     def warm_up(self) -> None:
         """Load every part and compile every kernel, so that no request waits for that."""
         for system in self.manifest.systems:
-            self.translate([_WARM_UP_TEXTS[self.manifest.source]], Options(system, explain=True))
+            self.translate(
+                [_WARM_UP_TEXTS[self.manifest.source]], Options(system, explain=True, quality="best")
+            )
 
-    def analyze(self, texts: Sequence[str], system: str) -> list[Analysed]:
-        return self.source.analyze(texts, arc_scores=self.manifest.systems[system].forest_size > 0)
+    def analyze(self, texts: Sequence[str], *systems: str) -> list[Analysed]:
+        return self.source.analyze(texts, any(self.manifest.systems[name].forest_size for name in systems))
 
     def encode(self, analysed: Sequence[Analysed]) -> Source:
         """Look the words up. No sentence may be empty."""
@@ -58,54 +69,66 @@ class Engine:
 
     def translate(self, texts: Sequence[str], options: Options) -> BatchResult:
         """Translate the sentences of a Document. Each result depends on its own sentence alone."""
-        decoder = self.model.decoder(options.system)
+        backends = [self.model.decoder(system).backend for system in options.systems]
         results, seconds = [], {"analysis": 0.0, "decoding": 0.0}
         for first in range(0, len(texts), _BATCH):
             started = time.perf_counter()
-            analysed = self.analyze(texts[first : first + _BATCH], options.system)
-            inputs = iter(decoder.backend.prepare(self.encode([one for one in analysed if one.sentence])))
+            analysed = self.analyze(texts[first : first + _BATCH], *options.systems)
+            source = self.encode([one for one in analysed if one.sentence])
+            inputs = zip(*(backend.prepare(source) for backend in backends), strict=True)
             prepared = time.perf_counter()
             for one in analysed:
-                if not one.sentence:
+                if one.sentence:
+                    results.append(self._result(one, self._candidates(next(inputs), options), options))
+                else:
                     results.append(SentenceResult([Rendering([], [])], 0, 0, None))
-                    continue
-                source = next(inputs)
-                best = decoder.backend.decode(
-                    source, decoder.weights, decoder.limits, 1 + options.alternatives
-                )
-                results.append(self._result(one, source, best, options))
             seconds["analysis"] += prepared - started
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
+    def _candidates(self, inputs: Sequence[Any], options: Options) -> Iterator[_Candidate]:
+        """Yield translations, best first."""
+        systems, lists, nats = options.systems, [], []
+        for system, source in zip(systems, inputs, strict=True):
+            backend, _, weights, limits = decoder = self.model.decoder(system)
+            if options.quality == "best":
+                lists.append(backend.decode(source, weights, widened(limits), LIST_SIZE))
+                nats.append(decoder.nat)
+            else:
+                lists.append(backend.decode(source, weights, limits, 1 + options.alternatives))
+        if options.quality == "best":
+            order = by_consensus(lists, nats, self.model.spelling_ids)
+        else:
+            order = [(0, number) for number in range(len(lists[0].scores))]
+        for which, number in order[: 1 + options.alternatives]:
+            yield _Candidate(systems[which], inputs[which], lists[which], number)
+
     def _result(
-        self, analysed: Analysed, source: object, best: Derivations, options: Options
+        self, analysed: Analysed, candidates: Iterator[_Candidate], options: Options
     ) -> SentenceResult:
-        sentence, target_words = analysed.sentence, self.model.target_words
-        read = [read_words(best, number, target_words, len(sentence)) for number in range(len(best.scores))]
-        unknown = sum(word.copied for word in read[0])
-        spelled = [self._respell(sentence, words) for words in read]
-        renderings = [
-            Rendering(
-                [word.text for word in words],
-                [
-                    Link(sentence.starts[token], sentence.ends[token], at)
-                    for at, word in enumerate(words)
-                    for token in word.tokens
-                    if sentence.starts[token] < sentence.ends[token]
-                ],
-            )
-            for words in spelled
-        ]
-        explanation = None
-        if options.explain:
-            explanation = explain(self.model, options.system, analysed, source, best, spelled[0])
+        sentence, renderings, unknown, explanation = analysed.sentence, [], 0, None
+        for system, source, derivations, number in candidates:
+            read = read_words(derivations, number, self.model.target_words, len(sentence))
+            words = self._respell(sentence, read)
+            if not renderings:
+                unknown = sum(word.copied and word.text not in MARKERS for word in read)
+                if options.explain:
+                    explanation = explain(
+                        self.model, system, analysed, source, derivations.starting_at(number), words
+                    )
+            links = [
+                Link(sentence.starts[token], sentence.ends[token], at)
+                for at, word in enumerate(words)
+                for token in word.tokens
+                if sentence.starts[token] < sentence.ends[token]
+            ]
+            renderings.append(Rendering([word.text for word in words], links))
         return SentenceResult(renderings, len(analysed.parsed), unknown, explanation)
 
     @cached_property
     def _respeller(self) -> Respeller:
-        model = self.model
-        return Respeller(self.manifest.source, self.manifest.target, model.dictionary, model.target_words)
+        manifest, model = self.manifest, self.model
+        return Respeller(manifest.source, manifest.target, model.dictionary, model.target_words)
 
     def _respell(self, sentence: Sentence, words: list[Word]) -> list[Word]:
         """Put a spelling in the target language in place of each word that no rule translated."""
@@ -113,12 +136,9 @@ class Engine:
         for word in words:
             if word.copied:
                 token = word.tokens[0]
-                text, reading = sentence.words[token], sentence.readings[token] if sentence.readings else ""
-                stand_ins = (
-                    [text]
-                    if text in MARKERS
-                    else self._respeller.respell(text, sentence.lemmas[token], reading)
-                )
+                text, lemma = sentence.words[token], sentence.lemmas[token]
+                reading = sentence.readings[token] if sentence.readings else ""
+                stand_ins = [text] if text in MARKERS else self._respeller.respell(text, lemma, reading)
                 spelled += [word._replace(text=stand_in) for stand_in in stand_ins]
             else:
                 spelled.append(word)

@@ -39,6 +39,8 @@ def explain(
         sentence.relations,
     )
     return {
+        "backend": system.backend,
+        "preorder": system.preorder,
         "tokens": [
             dict(zip(columns, token, strict=True))
             for token in zip(*values, sentence.starts, sentence.ends, strict=True)

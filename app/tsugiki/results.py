@@ -11,6 +11,11 @@ class Options(NamedTuple):
     system: str  # from Manifest.choose
     alternatives: int = 0
     explain: bool = False
+    quality: str = "default"  # or "best": a wider search, and the consensus of its lists
+
+    @property
+    def systems(self) -> list[str]:
+        return self.system.split("+")
 
 
 class SentenceResult(NamedTuple):

@@ -11,7 +11,7 @@ from tsugiki.analysis.rivals import TreeStyle
 from tsugiki.analysis.trees.building import SHAPES
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import label_symbols
-from tsugiki.arrays import Doubles
+from tsugiki.arrays import Doubles, Ints
 from tsugiki.compiled import code_key
 from tsugiki.lm.query import LanguageModels, StoredLanguageModel, load_language_models
 from tsugiki.model.manifest import MANIFEST, System, damaged, open_model, part_path
@@ -21,7 +21,7 @@ from tsugiki.pbmt.backend import PhraseBackend
 from tsugiki.preorder.head_final import rules_for
 from tsugiki.preorder.learned import WEIGHT_COUNT
 from tsugiki.preorder.preorderer import Preorderer, new_preorderer
-from tsugiki.search.features import feature_names
+from tsugiki.search.features import feature_names, lm_weight
 from tsugiki.search.hypergraph import Limits
 from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.search.tables import StoredTable, Tables, load_tables
@@ -34,6 +34,10 @@ class Decoder(NamedTuple):
     features: list[str]
     weights: Doubles
     limits: Limits
+
+    @property
+    def nat(self) -> float:
+        return lm_weight(self.weights, len(self.backend.models.roots))
 
 
 class Model:
@@ -57,6 +61,11 @@ class Model:
     @cached_property
     def target_ids(self) -> dict[str, int]:
         return {word: number for number, word in reversed(list(enumerate(self.target_words)))}
+
+    @cached_property
+    def spelling_ids(self) -> Ints:
+        """For each target word, the first one that is spelt the same."""
+        return np.array([self.target_ids[word] for word in self.target_words], np.int32)
 
     @cached_property
     def dictionary(self) -> dict[str, str]:

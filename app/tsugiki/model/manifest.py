@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 from tsugiki.errors import InputError, ModelError
 
 FORMAT = 1
+QUALITIES = ("default", "best")
 MANIFEST = "manifest.json"
 
 Backend = Literal["t2s", "pbmt"]
@@ -67,8 +68,13 @@ class Manifest(_Section):
     checksums: dict[Part, str] = {}
     checksum: str = ""  # of all the above, and so of the whole model
 
-    def choose(self, backend: str = "auto", preorder: str | None = None) -> str:
-        """Return the name of the system that a request's options select."""
+    def choose(self, backend: str = "auto", preorder: str | None = None, quality: str = "default") -> str:
+        """Return the name of the system that a request's options select, or several joined by `+`."""
+        if quality not in QUALITIES:
+            raise InputError(f"There is no quality '{quality[:40]}'. Choose {' or '.join(QUALITIES)}.")
+        if quality == "best" and backend == "auto" and preorder is None:
+            best_of_each = {system.backend: name for name, system in reversed(self.systems.items())}
+            return "+".join(name for name in self.systems if name in best_of_each.values())
         backends = [
             name for name in get_args(Backend) if any(s.backend == name for s in self.systems.values())
         ]

@@ -18,6 +18,7 @@ from tsugiki.search.features import (
     SWAP,
     Scorer,
     charge,
+    lm_weight,
 )
 from tsugiki.search.hypergraph import PREFIX, Hypergraph, Limits, finish_beam, new_hypergraph, offer
 from tsugiki.search.kbest import EDGES_FOR_LISTS, Derivations, best_derivations
@@ -196,7 +197,7 @@ def decode_phrases(
 ) -> Derivations:
     """Translate one or more words: PIECE records, one for each position, in order."""
     size, scorer = len(words), Scorer(weights, np.zeros(0))
-    nat = np.abs(weights[FIRST_LM : FIRST_LM + len(models.roots)]).sum() + 1e-3
+    nat = lm_weight(weights, len(models.roots))
     found = find_matches(tables, Lattice(words, np.arange(size + 1), False), scorer, 0)
     graph = new_hypergraph(size + 1, limits.beam, limits.margin * nat, EDGES_FOR_LISTS if wanted > 1 else 1)
     futures = np.empty((size + 1, size + 1), np.float32)

@@ -52,6 +52,15 @@ def feature_names(language_models: Sequence[str], tables: Sequence[str]) -> list
 
 
 @kernel
+def lm_weight(weights: Doubles, model_count: int) -> float:
+    """Return what one nat of the language models scores, which is the unit of search margins."""
+    total = 1e-3
+    for model in range(model_count):
+        total += abs(weights[FIRST_LM + model])
+    return total
+
+
+@kernel
 def charge(scorer: Scorer, feature: int, value: float) -> float:
     if len(scorer.tally):
         scorer.tally[feature] += value

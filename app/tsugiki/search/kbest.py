@@ -53,6 +53,9 @@ class Derivations(NamedTuple):
     matches: Records
     pieces: Records
 
+    def starting_at(self, number: int) -> "Derivations":
+        return Derivations(*(column[number:] for column in self[:-2]), *self[-2:])
+
 
 @kernel
 def _unfold(graph: Hypergraph, top: int, ranks: Ints, steps: Records, stack: Ints) -> int:

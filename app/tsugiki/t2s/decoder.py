@@ -9,7 +9,7 @@ from tsugiki.arrays import NONE, Doubles, Ints, Record, Records, mix
 from tsugiki.compiled import kernel, routine
 from tsugiki.lm.fragments import FRAGMENT, append_fragment, append_token, begin_fragment, fragment_signature
 from tsugiki.lm.query import LanguageModels, opening_state
-from tsugiki.search.features import FIRST_LM, PARSE, Scorer
+from tsugiki.search.features import FIRST_LM, PARSE, Scorer, lm_weight
 from tsugiki.search.heap import ENTRY, pop, push
 from tsugiki.search.hypergraph import Hypergraph, Limits, finish_beam, new_hypergraph, offer
 from tsugiki.search.kbest import EDGES_FOR_LISTS, Derivations, best_derivations
@@ -174,7 +174,7 @@ def decode_forest(
 ) -> Derivations:
     """Translate a forest over `words`, which are PIECE records. Its labels are source symbols."""
     scorer = Scorer(weights, np.zeros(0))
-    nat = np.abs(weights[FIRST_LM : FIRST_LM + len(models.roots)]).sum() + 1e-3
+    nat = lm_weight(weights, len(models.roots))
     lattice = forest_lattice(forest, words)
     found = find_matches(tables, lattice, scorer, _GLUE_OPTIONS)
     add_option(tables, scorer, STRAIGHT_RULE, found.options, 0, 0)

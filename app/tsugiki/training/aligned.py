@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tsugiki.arrays import Ints, Longs, Ragged, Records, row_numbers
+from tsugiki.arrays import Flags, Ints, Longs, Ragged, Records, row_numbers
 from tsugiki.search.cuts import ALIGNED_TOKEN, UNLINKED, AlignedCorpus
 
 _NEGATIONS = {
@@ -41,13 +41,14 @@ def _describe(tokens: Records, own: Longs, partners: Ints, partner_symbols: Ints
     tokens["lexical"] = np.log(np.where(loose, given_nothing, linked))
 
 
+def is_content(words: Ints) -> Flags:
+    return np.bincount(words)[words] < max(_FUNCTION_WORD_SHARE * len(words), 20)
+
+
 def new_side(symbols: Ints, lemmas: Ints, negated: Ints, anchors: Ints) -> Records:
     tokens = np.zeros(len(symbols), ALIGNED_TOKEN)
-    counts = np.bincount(lemmas)[lemmas]
     tokens["symbol"], tokens["negation"], tokens["barred"] = symbols, negated, anchors > 0
-    tokens["content"] = (
-        (counts < max(_FUNCTION_WORD_SHARE * len(lemmas), 20)) | (anchors != 0) | (negated != 0)
-    )
+    tokens["content"] = is_content(lemmas) | (anchors != 0) | (negated != 0)
     return tokens
 
 

@@ -134,19 +134,28 @@ class Estimation:
 
     @cached_property
     def _target(self) -> Stage:
-        tagged = not self._base and bool({"pos", "lemma"} & set(self.settings.target_factors))
+        factors, known = (
+            (set(), self._base.model.target_words) if self._base else (set(self.settings.target_factors), [])
+        )
+        tagged, alignment = bool({"pos", "lemma"} & factors), self.alignment if "pair" in factors else None
 
         def make(_: Advance) -> Arrays:
-            side = target_side(
-                self.bitext, self.reader.target, tagged, self._base.model.target_words if self._base else ()
-            )
-            return side._asdict()
+            links = Ragged(**alignment.arrays) if alignment else None
+            return target_side(self.bitext, self.reader.target, tagged, links, known)._asdict()
 
-        return self.stages.run("Listing target words", target_side, (self._analysis.key, tagged), make)
+        return self.stages.run(
+            "Listing target words",
+            target_side,
+            (self._analysis.key, tagged, alignment and alignment.key),
+            make,
+        )
 
     def _language_model(self, name: str) -> Stage:
         settings, side = self.settings, TargetSide(**self._target.arrays)
-        factor, title = name if name in ("lemma", "pos", "class") else "surface", f"Estimating the {name} LM"
+        factor, title = (
+            name if name in ("lemma", "pos", "class", "pair") else "surface",
+            f"Estimating the {name} LM",
+        )
         coarse = factor in ("pos", "class")
         order = settings.tag_lm_order if coarse else settings.lm_order
         min_counts = settings.tag_lm_min_counts if coarse else settings.lm_min_counts

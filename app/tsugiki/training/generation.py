@@ -27,8 +27,12 @@ class Paradigms(NamedTuple):
 
 
 def paradigms_of(side: TargetSide) -> Paradigms:
-    counts = np.bincount(side.text, minlength=len(side.lemma))
-    by_lemma = Ragged(np.lexsort((-counts, side.lemma)).astype(np.int32), offsets_of(np.bincount(side.lemma)))
+    counts = np.bincount(side.plain_text, minlength=len(side.lemma))
+    order = np.lexsort((-counts, side.lemma)).astype(np.int32)
+    order = order[
+        (counts[order] > 0) | np.append(True, np.diff(side.lemma[order]) > 0)
+    ]  # no lemma is left empty
+    by_lemma = Ragged(order, offsets_of(np.bincount(side.lemma[order])))
     shares = (counts + 0.5) / np.bincount(side.lemma, counts + 0.5)[side.lemma]
     return Paradigms(take(by_lemma, side.lemma), np.log(shares))
 

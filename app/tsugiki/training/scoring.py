@@ -28,6 +28,14 @@ class Pruning(NamedTuple):
     min_count: int
 
 
+class Corpora(NamedTuple):
+    """One aligned corpus, in the symbols that each step needs."""
+
+    counted: AlignedCorpus
+    spelled: AlignedCorpus
+    lemmas: AlignedCorpus | None  # if given, each rule is scored by these too
+
+
 class _Counted(NamedTuple):
     """The rules that are kept, in the order of their examples."""
 
@@ -150,12 +158,11 @@ def _store(counted: _Counted, by_lemmas: Doubles, rules: Spelled, reordering: bo
 
 
 def build_table(
-    corpora: list[AlignedCorpus], extract: Extractor, pruning: Pruning, reordering: bool, advance: Advance
+    corpora: Corpora, extract: Extractor, pruning: Pruning, reordering: bool, advance: Advance
 ) -> StoredTable:
-    """A second corpus is the first in lemmas, by which each rule is scored too."""
-    corpus, size = corpora[0], len(corpora[0].source_offsets) - 1
+    size = len(corpora.counted.source_offsets) - 1
     chunks = [(first, min(first + _CHUNK, size)) for first in range(0, size, _CHUNK)]
-    share = 1 / (len(chunks) * (len(corpora) + 1))
+    share = 1 / (len(chunks) * (3 if corpora.lemmas else 2))
     bounds = np.zeros(len(chunks) + 1, np.int64)
 
     def instances_in(words: AlignedCorpus) -> Records:
@@ -167,16 +174,16 @@ def build_table(
         bounds[:] = offsets_of([len(part) for part in hashed])
         return np.concatenate(hashed)
 
-    counted = _count(instances_in(corpus), pruning)
+    counted = _count(instances_in(corpora.counted), pruning)
     by_lemmas = np.zeros((2, len(counted.examples)))
-    if corpora[1:]:
-        by_lemmas = _scores_at(instances_in(corpora[1]), counted.examples)
+    if corpora.lemmas:
+        by_lemmas = _scores_at(instances_in(corpora.lemmas), counted.examples)
 
     def spell_chunk(number: int) -> Spelled:
         advance(share)
         first, last = np.searchsorted(counted.examples, bounds[number : number + 2])
         return spell_cuts(
-            corpus, _cuts(extract, *chunks[number])[counted.examples[first:last] - bounds[number]]
+            corpora.spelled, _cuts(extract, *chunks[number])[counted.examples[first:last] - bounds[number]]
         )
 
     spelled = Spelled(*map(np.concatenate, zip(*in_threads(spell_chunk, range(len(chunks))), strict=True)))

@@ -20,7 +20,7 @@ Listed = Annotated[
         lambda value: [part.strip() for part in value.split(",")] if isinstance(value, str) else value
     ),
 ]
-TargetFactor = Literal["surface", "lemma", "pos", "class"]
+TargetFactor = Literal["surface", "lemma", "pos", "class", "pair"]
 
 
 class Settings(BaseModel):
@@ -52,10 +52,10 @@ class Settings(BaseModel):
         ("backoff",), description="How a second source factor is used."
     )
     source_factors: Listed[SourceFactor] = Field(
-        ("surface",), min_length=1, description="What tables are keyed by."
+        ("surface", "lemma"), min_length=1, description="What tables are keyed by."
     )
     target_factors: Listed[TargetFactor] = Field(
-        ("surface",), min_length=1, description="What language models see."
+        ("surface", "class", "pair"), min_length=1, description="What language models see."
     )
     lm_order: int = Field(5, ge=2, le=9, description="The order of word and lemma LMs.")
     tag_lm_order: int = Field(7, ge=2, le=9, description="The order of tag and class LMs.")
@@ -69,7 +69,7 @@ class Settings(BaseModel):
     classes: int = Field(128, ge=2, le=1000, description="How many word classes to induce.")
 
     binarization: Shape = Field("head", description="The shape of t2s trees.")
-    forest_size: float = Field(0.0, ge=0, le=10, description="Rival parses for each word; 0 for one tree.")
+    forest_size: float = Field(0.5, ge=0, le=10, description="Rival parses for each word; 0 for one tree.")
     composed_rules: int = Field(6, ge=1, le=8, description="Minimal rules that may form one t2s rule.")
     nonterminals: int = Field(2, ge=1, le=3, description="Variables in a t2s rule.")
     attachment: Literal["top", "exhaustive"] = Field("top", description="Where unaligned target words go.")
@@ -83,10 +83,10 @@ class Settings(BaseModel):
     )
     min_rule_count: int = Field(1, ge=1, description="Rules of several symbols need this many occurrences.")
 
-    tuner: Literal["mira", "mert", "none"] = Field("mira", description="How the weights are fitted.")
+    tuner: Literal["risk", "mert", "none"] = Field("risk", description="How the weights are fitted.")
     tune_on: Literal["bleu", "ribes", "both"] = Field("bleu", description="What tuning maximises.")
-    tuning_rounds: int = Field(6, ge=1, description="Times that the dev set is decoded.")
-    tuning_list: int = Field(100, ge=2, le=1000, description="Translations listed for each dev sentence.")
+    tuning_rounds: int = Field(4, ge=1, description="Times that the dev set is decoded.")
+    tuning_list: int = Field(50, ge=2, le=1000, description="Translations listed for each dev sentence.")
 
     beam: int = Field(15, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
     t2s_beam: int = Field(20, ge=1, le=10_000, description="Hypotheses that t2s keeps at each node.")

@@ -11,16 +11,16 @@ from tsugiki.training.tables import PhraseShape, TablePlan, TreeShape
 TEXT_LM = "text"
 
 _STARTING_WEIGHTS = {
-    "words": 2.0,
+    "words": 2.2,
     "unknown": -4.0,
     "glue_straight": -2.0,
     "glue_inverted": -2.0,
-    "parse": 1.0,
+    "parse": 0.7,
     "distortion": 0.2,
-    "direct": 1.3,
-    "inverse": 1.3,
+    "direct": 1.4,
+    "inverse": 1.4,
     "lexical_direct": 0.2,
-    "lexical_inverse": 1.0,
+    "lexical_inverse": 0.9,
     "rarity": 0.0,
     "dropped": 1.0,
     "polarity": 4.0,

@@ -18,7 +18,7 @@ from tsugiki.training.aligned import aligned_corpus, negations, new_side
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.extractors import extract_phrases, extract_tree_rules, extract_words
 from tsugiki.training.generation import generate, paradigms_of
-from tsugiki.training.scoring import Extractor, Pruning, build_table
+from tsugiki.training.scoring import Corpora, Extractor, Pruning, build_table
 from tsugiki.training.stages import Advance
 from tsugiki.training.target_side import TargetSide
 from tsugiki.training.views import View, links_in_view
@@ -85,15 +85,20 @@ def _tree_extractor(corpus: AlignedCorpus, bitext: Bitext, language: str, shape:
 
 
 def make_table(plan: TablePlan, material: Material, advance: Advance) -> StoredTable:
-    text, paradigms = material.target.text, paradigms_of(material.target)
+    text, paradigms = material.target.plain_text, paradigms_of(material.target)
     of_lemmas = partial(_corpus, material, plan.language, "lemma", paradigms.citation_forms[text])
     if plan.rules is None:
         corpus = of_lemmas()
         return generate(
-            build_table([corpus], partial(extract_words, corpus), plan.pruning, False, advance), paradigms
+            build_table(
+                Corpora(corpus, corpus, None), partial(extract_words, corpus), plan.pruning, False, advance
+            ),
+            paradigms,
         )
     corpus = _corpus(material, plan.language, plan.factor, text)
-    corpora = [corpus, of_lemmas()] if plan.scored_by_lemmas else [corpus]
+    with_factors = corpus._replace(target=corpus.target.copy())
+    with_factors.target["symbol"] = material.target.text
+    corpora = Corpora(corpus, with_factors, of_lemmas() if plan.scored_by_lemmas else None)
     if isinstance(plan.rules, PhraseShape):
         return build_table(
             corpora, partial(extract_phrases, corpus, plan.rules.longest), plan.pruning, True, advance

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Bytes, Ints, Ragged
+from tsugiki.arrays import Bytes, Ints, Ragged, row_numbers
 from tsugiki.lm.estimation import estimate, quantise
 from tsugiki.lm.query import StoredLanguageModel
 from tsugiki.model.parts import pack_words, unpack_words
@@ -17,13 +17,23 @@ _OPENERS = (".", "!", "?", '"', ":", "(")
 
 
 class TargetSide(NamedTuple):
-    """A target word is a spelling, with its tag if a factor needs that. Its factors are numbered densely."""
+    """A target word is a spelling, with its tag and its source word if a factor needs them.
+
+    Each factor numbers the words densely. `pair` is the word itself, for a bilingual LM (Niehues et al. 2011).
+    """
 
     text: Ints  # the word of each token of the corpus
     words: Bytes
     surface: Ints
     lemma: Ints
     pos: Ints
+    pair: Ints
+
+    @property
+    def plain_text(self) -> Ints:
+        """The text with one word for each spelling. Rules are counted in it, so factors do not thin them out."""
+        firsts = np.unique(self.surface, return_index=True)[1].astype(np.int32)
+        return firsts[self.surface[self.text]]
 
 
 def _truecase(bitext: Bitext, words: list[str]) -> Ints:
@@ -49,11 +59,25 @@ def _factor(values: Ints, ids: Ints, size: int) -> Ints:
     return factor
 
 
-def target_side(bitext: Bitext, language: str, tagged: bool, known_words: Sequence[str] = ()) -> TargetSide:
-    """`known_words` are a base model's, which keep their ids."""
+def _source_lemmas(bitext: Bitext, links: Ragged) -> Ints:
+    """Return the rarest source lemma that each target token is linked to, or 0."""
+    sentences, slots = row_numbers(links), links.values["source"]
+    real = slots < np.diff(bitext.source_offsets)[sentences]
+    lemmas = np.zeros(len(bitext.target_tokens), np.int32)
+    linked = bitext.source_tokens["lemma"][(bitext.source_offsets[sentences] + slots)[real]]
+    np.maximum.at(lemmas, (bitext.target_offsets[sentences] + links.values["target"])[real], linked)
+    return lemmas
+
+
+def target_side(
+    bitext: Bitext, language: str, tagged: bool, links: Ragged | None, known_words: Sequence[str]
+) -> TargetSide:
+    """With `links`, words are told apart by their source. `known_words` are a base's, and keep their ids."""
     words, tokens = unpack_words(bitext.target_words), bitext.target_tokens
     spellings = _truecase(bitext, words) if language == "en" else tokens["word"]
     keys = spellings.astype(np.int64) << 32 | tokens["tag"] * tagged
+    if links:
+        keys = np.unique(keys, return_inverse=True)[1] << 32 | _source_lemmas(bitext, links)
     _, text, counts = np.unique(keys, return_inverse=True, return_counts=True)
     # Each word's example has its commonest lemma.
     _, firsts, times = np.unique(text << 32 | tokens["lemma"], return_index=True, return_counts=True)
@@ -70,7 +94,8 @@ def target_side(bitext: Bitext, language: str, tagged: bool, known_words: Sequen
         if word not in known:
             listed.append(word)
     factors = (
-        _factor(values[examples], ids, len(listed)) for values in (spellings, tokens["lemma"], tokens["tag"])
+        _factor(values[examples], ids, len(listed))
+        for values in (spellings, tokens["lemma"], tokens["tag"], text)
     )
     return TargetSide(ids[text], pack_words(listed), *factors)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Ints, Longs, Ragged, offsets_of, row_count, row_numbers
+from tsugiki.arrays import NONE, Ints, Longs, Ragged, row_numbers, select
 from tsugiki.preorder.preorderer import Preorderer, arrange
 from tsugiki.search.source import original_order, slot_symbols
 from tsugiki.training.bitext import Bitext
@@ -40,5 +40,4 @@ def links_in_view(links: Ragged, view: View, bitext: Bitext) -> Ragged:
     sentences = row_numbers(links)
     converted = links.values.copy()
     converted["source"] = positions[bases[sentences] + links.values["source"]]
-    kept = converted["source"] != NONE
-    return Ragged(converted[kept], offsets_of(np.bincount(sentences[kept], minlength=row_count(links))))
+    return select(Ragged(converted, links.offsets), converted["source"] != NONE)

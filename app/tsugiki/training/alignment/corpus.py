@@ -1,15 +1,17 @@
 """Aligning a bitext: with the source already as near to the target's order as we can get it."""
 
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Ragged, ragged
+from tsugiki.arrays import Ints, Ragged, ragged, row_numbers, select
 from tsugiki.model.parts import unpack_words
 from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.text.unknown import japanese_forms
+from tsugiki.training.aligned import is_content
 from tsugiki.training.alignment.aligner import Lexicon, Side, link_beliefs, links_from
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.stages import Advance
@@ -45,6 +47,15 @@ def _lexicon(known: Translations, source_words: list[str], target_words: list[st
     return Lexicon(np.array(keys, np.int64), np.array([found[key] for key in keys], np.float32))
 
 
+def _kinds(side: Side, words: list[str]) -> Ints:
+    """Return -1 for each punctuation mark and 1 for each content word. They are never each other's."""
+    is_mark = np.array(
+        [all(unicodedata.category(c).startswith("P") for c in word) and word not in "%&#" for word in words]
+    )
+    kinds: Ints = np.where(is_mark[side.words.values], -1, is_content(side.words.values)).astype(np.int32)
+    return kinds
+
+
 def align_bitext(
     bitext: Bitext, view: View, plan: AlignmentPlan, known: Translations, advance: Advance
 ) -> Ragged:
@@ -65,6 +76,8 @@ def align_bitext(
                 source, target, plan.iterations, lambda done: advance(done / len(plan.factors)), lexicon
             )
         )
-    return links_to_slots(
-        links_from(sum(beliefs[1:], beliefs[0]), source, target, plan.threshold * len(beliefs)), view
-    )
+    links = links_from(sum(beliefs[1:], beliefs[0]), source, target, plan.threshold * len(beliefs))
+    sentences = row_numbers(links)
+    left = _kinds(source, source_words)[source.words.offsets[sentences] + links.values["source"]]
+    right = _kinds(target, target_words)[target.words.offsets[sentences] + links.values["target"]]
+    return links_to_slots(select(links, left * right >= 0), view)

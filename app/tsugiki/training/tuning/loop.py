@@ -11,10 +11,9 @@ from tsugiki.model.loading import Decoder
 from tsugiki.training.stages import Advance
 from tsugiki.training.threads import in_threads
 from tsugiki.training.tuning.mert import mert
-from tsugiki.training.tuning.mira import mira
 from tsugiki.training.tuning.pool import RIBES_SHARES, STATISTICS, list_statistics, merge, new_pool, objective
+from tsugiki.training.tuning.risk import minimum_risk
 
-_TUNERS = {"mert": mert, "mira": mira}
 _BATCH = 50
 _MAX_LENGTH_DRIFT = 0.25  # RIBES alone would accept output far too short or too long
 
@@ -66,6 +65,10 @@ def tune(decoder: Decoder, free: Flags, dev: DevSet, tuning: Tuning, advance: Ad
             best, best_merit = weights, merit
         if done < tuning.rounds:
             seen = [merge(old, new) for old, new in zip(seen, lists, strict=True)]
-            weights = _TUNERS[tuning.tuner](new_pool(seen, share), weights, free, random)
+            pool = new_pool(seen, share)
+            if tuning.tuner == "mert":
+                weights = mert(pool, weights, free, random)
+            else:
+                weights = minimum_risk(pool, weights, free, decoder.weights)
             advance(1 / tuning.rounds)
     return best

@@ -1,0 +1,46 @@
+"""Minimum risk training (Smith and Eisner 2006): maximise the expected objective, which is smooth."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from tsugiki.arrays import Doubles, Flags
+from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, ORDER, REFERENCE_LENGTH, TOTALS
+from tsugiki.training.tuning.pool import RIBES_SUM, SENTENCES, STATISTICS, Pool
+
+_STEPS = 25
+_STIFFNESS = 120.0  # points of BLEU times dev sentences, for each squared unit that a weight moves
+_SHARPNESS = 0.7
+_BREVITY_SOFTNESS = 0.01
+
+
+def _smooth_objective(totals: Doubles, ribes_share: float) -> tuple[float, Doubles]:
+    """Return the objective, with the brevity penalty's corner rounded, and its gradient."""
+    matches, lengths = totals[:ORDER] + 0.5, totals[TOTALS : TOTALS + ORDER] + 0.5
+    produced = totals[HYPOTHESIS_LENGTH] + 0.5
+    shortfall = (totals[REFERENCE_LENGTH] / produced - 1) / _BREVITY_SOFTNESS
+    penalty = np.logaddexp(0, shortfall)
+    bleu = (1 - ribes_share) * 100 * np.exp(np.log(matches / lengths).mean() - _BREVITY_SOFTNESS * penalty)
+    gradient = np.zeros(STATISTICS)
+    gradient[:ORDER], gradient[TOTALS : TOTALS + ORDER] = bleu / ORDER / matches, -bleu / ORDER / lengths
+    gradient[HYPOTHESIS_LENGTH] = bleu * np.exp(shortfall - penalty) * totals[REFERENCE_LENGTH] / produced**2
+    gradient[RIBES_SUM] = ribes_share * 100 / totals[SENTENCES]
+    return bleu + gradient[RIBES_SUM] * totals[RIBES_SUM], gradient
+
+
+def minimum_risk(pool: Pool, weights: Doubles, free: Flags, prior: Doubles) -> Doubles:
+    """The fewer the sentences, the closer the weights stay to `prior`."""
+    starts, sizes = pool.offsets[:-1], np.diff(pool.offsets)
+    stiffness = _STIFFNESS / len(sizes)
+
+    def loss(moved: Doubles) -> tuple[float, Doubles]:
+        scores = pool.features @ (prior + moved) * _SHARPNESS
+        shares = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+        shares /= np.repeat(np.add.reduceat(shares, starts), sizes)
+        value, by_statistic = _smooth_objective(shares @ pool.statistics, pool.ribes_share)
+        gains = pool.statistics @ by_statistic
+        gains -= np.repeat(np.add.reduceat(shares * gains, starts), sizes)
+        gradient = (shares * gains) @ pool.features * _SHARPNESS
+        return stiffness * moved @ moved - value, (2 * stiffness * moved - gradient) * free
+
+    found = minimize(loss, weights - prior, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
+    return np.where(free, prior + found.x, weights)
