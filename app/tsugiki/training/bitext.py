@@ -60,6 +60,7 @@ class Bitext(NamedTuple):
     target_offsets: Longs
     target_anchors: Ints
     target_words: Bytes
+    origins: Longs  # the pair of the corpus that each row came from
     unusable: Longs  # how many pairs were empty, too long or too uneven
 
     @property
@@ -79,13 +80,12 @@ def read_targets(texts: Sequence[str], language: str, endings_apart: bool, tagge
     return list(map(split_endings, sentences)) if endings_apart and language == "ja" else sentences
 
 
-def _sentence_pairs(pairs: Iterable[tuple[str, str]], reader: Reader) -> Iterable[tuple[str, str]]:
+def _sentence_pairs(pairs: Iterable[tuple[str, str]], reader: Reader) -> Iterable[tuple[int, str, str]]:
     """Cut pairs of several sentences where both sides agree on how many there are."""
-    for source, target in pairs:
+    for number, (source, target) in enumerate(pairs):
         sources, targets = split_sentences(source, reader.source), split_sentences(target, reader.target)
-        yield from (
-            zip(sources, targets, strict=True) if len(sources) == len(targets) > 1 else [(source, target)]
-        )
+        parts = zip(sources, targets, strict=True) if len(sources) == len(targets) > 1 else [(source, target)]
+        yield from ((number, *part) for part in parts)
 
 
 def _number_anchors(found: list[Anchor | None], keys: Counter[str]) -> list[int]:
@@ -97,22 +97,23 @@ def _number_anchors(found: list[Anchor | None], keys: Counter[str]) -> list[int]
 
 def _analyse_chunk(reader: Reader, pairs: Sequence[tuple[str, str]]) -> Bitext:
     whole = list(_sentence_pairs(pairs, reader))
+    short = [pair for pair in whole if max(map(len, pair[1:])) <= reader.max_words * _MAX_CHARACTERS_PER_WORD]
     protected = [
         (protect(source, reader.source, reader.target), protect(target, reader.target, reader.source))
-        for source, target in whole
-        if max(len(source), len(target)) <= reader.max_words * _MAX_CHARACTERS_PER_WORD
+        for _, source, target in short
     ]
     sources = reader.source_analyzer().analyze([side.text for side, _ in protected])
     targets = read_targets(
         [side.text for _, side in protected], reader.target, reader.endings_apart, tagged=True
     )
-    kept, source_anchors, target_anchors = [], [], []
-    for (source, _, parsed), target, (source_text, target_text) in zip(
-        sources, targets, protected, strict=True
+    kept, origins, source_anchors, target_anchors = [], [], [], []
+    for (source, _, parsed), target, (source_text, target_text), (origin, _, _) in zip(
+        sources, targets, protected, short, strict=True
     ):
         shorter, longer = sorted((len(parsed), len(target)))
         if shorter and longer <= min(reader.max_words, shorter * _MAX_LENGTH_RATIO):
             kept.append((source, target))
+            origins.append(origin)
             keys: Counter[str] = Counter()
             source_anchors += _number_anchors(anchors(source.words, source_text.spans), keys)
             target_anchors += _number_anchors(anchors(target.words, target_text.spans), keys)
@@ -132,6 +133,7 @@ def _analyse_chunk(reader: Reader, pairs: Sequence[tuple[str, str]]) -> Bitext:
         offsets_of([len(target) for _, target in kept]),
         np.array(target_anchors, np.int32),
         pack_words(target_words.words),
+        np.array(origins, np.int64),
         np.array([len(whole) - len(kept)]),
     )
 
@@ -181,5 +183,6 @@ def analyse_corpus(
     return Bitext(
         *_merge_side([chunk[:4] for chunk in chunks], symbols.words),
         *_merge_side([chunk[4:8] for chunk in chunks], Vocabulary().words),
+        np.concatenate([chunk.origins + number * _CHUNK for number, chunk in enumerate(chunks)]),
         np.sum([chunk.unusable for chunk in chunks], axis=0),
     )

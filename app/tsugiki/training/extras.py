@@ -50,16 +50,21 @@ def text_model(
     texts: Sequence[str], reader: Reader, side: TargetSide, order: int, min_counts: Sequence[int]
 ) -> StoredLanguageModel:
     """Estimate an LM of further text. Words that no rule can make are all one unknown word to it."""
-    tokens = dict(zip(unpack_words(side.words), side.surface.tolist(), strict=True))
+    ids = {word: number for number, word in reversed(list(enumerate(unpack_words(side.words))))}
+
+    def word_ids(words: list[str]) -> list[int]:
+        found = [ids.get(word) or ids.get(word.lower(), UNKNOWN) for word in words]
+        # A first word takes its commoner case, which has the lower id.
+        return [min(found[0], ids.get(words[0].lower(), found[0])), *found[1:]] if found else []
+
     batches = []
     for start in range(0, len(texts), _BATCH):
         protected = [
             protect(text, reader.target, reader.source).text for text in texts[start : start + _BATCH]
         ]
         sentences = read_targets(protected, reader.target, reader.endings_apart, tagged=False)
-        batches.append(
-            ragged([[tokens.get(w) or tokens.get(w.lower(), UNKNOWN) for w in s.words] for s in sentences])
-        )
+        batch = ragged([word_ids(sentence.words) for sentence in sentences])
+        batches.append(batch._replace(values=side.surface[batch.values]))
     rising = np.maximum.accumulate(min_counts).tolist()
     return quantise(
         estimate(concatenate(batches), int(side.surface.max()) + 1, order, "kneser-ney", rising), side.surface

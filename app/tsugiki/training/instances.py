@@ -16,6 +16,7 @@ INSTANCE = np.dtype(
         ("target", np.int64),
         ("lexical", np.float32),  # -inf if it holds a barred token
         ("size", np.uint8),
+        ("weight", np.uint8),
         ("orientations", np.uint8, (2,)),
     ]
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Doubles, Longs, Ragged, Records, offsets_of
+from tsugiki.arrays import NONE, Bytes, Doubles, Longs, Ragged, Records, offsets_of
 from tsugiki.costs import to_costs
 from tsugiki.lm.estimation import discounts
 from tsugiki.search.cuts import CUT, AlignedCorpus
@@ -25,7 +25,7 @@ _ORIENTATION_PRIOR = 0.5
 class Pruning(NamedTuple):
     table_limit: int
     rare_rule_size: int
-    min_count: int
+    max_rules: int
 
 
 class Corpora(NamedTuple):
@@ -34,6 +34,7 @@ class Corpora(NamedTuple):
     counted: AlignedCorpus
     spelled: AlignedCorpus
     lemmas: AlignedCorpus | None  # if given, each rule is scored by these too
+    weights: Bytes  # how many times each sentence counts
 
 
 class _Counted(NamedTuple):
@@ -53,12 +54,12 @@ def _cuts(extract: Extractor, first: int, last: int) -> Records:
     return cuts[:count]
 
 
-def _smoothed(counts: Longs, given: Longs, outcome: Longs) -> Doubles:
+def _smoothed(counts: Longs, mass: Longs, given: Longs, outcome: Longs) -> Doubles:
     """Return Kneser-Ney smoothed log p(outcome | given) of each rule (Foster et al. 2006)."""
-    taken = discounts(counts)[np.minimum(counts, 3)]
+    taken = discounts(counts)[np.minimum(counts, 3)] * mass / counts
     variety = np.bincount(outcome)[outcome] / len(counts)
-    smoothed: Doubles = (counts - taken + np.bincount(given, taken)[given] * variety) / np.bincount(
-        given, counts
+    smoothed: Doubles = (mass - taken + np.bincount(given, taken)[given] * variety) / np.bincount(
+        given, mass
     )[given]
     return np.log(smoothed)
 
@@ -69,6 +70,7 @@ class _Grouped(NamedTuple):
     order: Longs
     starts: Longs
     counts: Longs
+    mass: Longs  # the counts, weighted
     sources: Longs
     direct: Doubles
     inverse: Doubles
@@ -82,6 +84,7 @@ def _group(instances: Records) -> _Grouped:
     starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
     del keys, usable
     counts = np.diff(np.append(starts, len(order)))
+    mass = np.add.reduceat(instances["weight"][order], starts, dtype=np.int64)
     sources, targets = (
         np.unique(instances[side][order[starts]], return_inverse=True)[1] for side in ("source", "target")
     )
@@ -89,9 +92,10 @@ def _group(instances: Records) -> _Grouped:
         order,
         starts,
         counts,
+        mass,
         sources,
-        _smoothed(counts, sources, targets),
-        _smoothed(counts, targets, sources),
+        _smoothed(counts, mass, sources, targets),
+        _smoothed(counts, mass, targets, sources),
     )
 
 
@@ -103,18 +107,20 @@ def _scores_at(instances: Records, examples: Longs) -> Doubles:
 
 
 def _count(instances: Records, pruning: Pruning) -> _Counted:
-    order, starts, counts, sources, direct, inverse = _group(instances)
+    order, starts, counts, mass, sources, direct, inverse = _group(instances)
     lexical = instances["lexical"][order]
     best = np.maximum.reduceat(lexical, starts)
     examples = np.minimum.reduceat(
         np.where(lexical == np.repeat(best, counts), order, len(instances)), starts
     )
     sizes = instances["size"][examples]
-    frequent = (counts >= pruning.min_count) & ((counts > 1) | (sizes <= pruning.rare_rule_size))
-    kept = np.flatnonzero(frequent | (sizes == 1))
+    kept = np.flatnonzero((counts > 1) | (sizes <= pruning.rare_rule_size))
     kept = kept[np.lexsort((-(direct + 0.3 * inverse + 0.1 * best)[kept], sources[kept]))]
     ranks = np.arange(len(kept)) - np.searchsorted(sources[kept], sources[kept])
-    kept = kept[ranks < pruning.table_limit]
+    worth = (np.log(mass) + 0.3 * direct + 0.03 * best)[kept]
+    worth[(ranks == 0) & (sizes[kept] == 1)] = np.inf
+    kept, worth = kept[ranks < pruning.table_limit], worth[ranks < pruning.table_limit]
+    kept = kept[np.argsort(-worth, kind="stable")[: max(pruning.max_rules, np.isinf(worth).sum())]]
     kept = kept[np.argsort(examples[kept])]
 
     orientations = []
@@ -168,7 +174,10 @@ def build_table(
     def instances_in(words: AlignedCorpus) -> Records:
         def hash_chunk(chunk: tuple[int, int]) -> Records:
             advance(share)
-            return hash_cuts(words, _cuts(extract, *chunk))
+            cuts = _cuts(extract, *chunk)
+            instances = hash_cuts(words, cuts)
+            instances["weight"] = corpora.weights[cuts["sentence"]]
+            return instances
 
         hashed = list(in_threads(hash_chunk, chunks))
         bounds[:] = offsets_of([len(part) for part in hashed])

@@ -81,7 +81,13 @@ class Settings(BaseModel):
     rare_rule_size: int = Field(
         6, ge=1, description="A rule seen once is kept only up to this source length."
     )
-    min_rule_count: int = Field(1, ge=1, description="Rules of several symbols need this many occurrences.")
+    max_rules: int = Field(
+        5_000_000, ge=1, description="Rules kept in a table: those seen most, and each word's best."
+    )
+    favoured_pairs: int = Field(
+        0, ge=0, description="How many of the first pairs are of the kind that matters most."
+    )
+    favour: int = Field(4, ge=1, le=100, description="How many times their rules count.")
 
     tuner: Literal["risk", "mert", "none"] = Field("risk", description="How the weights are fitted.")
     tune_on: Literal["bleu", "ribes", "both"] = Field("bleu", description="What tuning maximises.")

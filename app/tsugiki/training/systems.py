@@ -112,9 +112,17 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
 
 
 def plan_table(system: System, table: TableEntry, settings: Settings, language: str) -> TablePlan:
-    pruning = Pruning(settings.table_limit, settings.rare_rule_size, settings.min_rule_count)
+    pruning = Pruning(settings.table_limit, settings.rare_rule_size, settings.max_rules)
+    favour = settings.favoured_pairs, settings.favour
     if table.backoff:
-        return TablePlan(language, None, table.factor, False, pruning._replace(table_limit=4))
+        return TablePlan(
+            language,
+            None,
+            table.factor,
+            False,
+            pruning._replace(table_limit=3, max_rules=settings.max_rules // 8),
+            favour,
+        )
     rules: PhraseShape | TreeShape = PhraseShape(settings.phrase_words)
     if system.backend == "t2s":
         exhaustive = settings.attachment == "exhaustive"
@@ -122,4 +130,4 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
             system.shape, settings.composed_rules, settings.nonterminals, exhaustive, settings.whole_phrases
         )
     by_lemmas = f"{table.name}_lemma_direct" in system.weights
-    return TablePlan(language, rules, table.factor, by_lemmas, pruning)
+    return TablePlan(language, rules, table.factor, by_lemmas, pruning, favour)

@@ -47,6 +47,7 @@ class TablePlan(NamedTuple):
     factor: str
     scored_by_lemmas: bool  # whether the lemmas of each rule give it two more scores
     pruning: Pruning
+    favour: tuple[int, int]  # how many of the first pairs count how many times
 
 
 class Material(NamedTuple):
@@ -87,18 +88,23 @@ def _tree_extractor(corpus: AlignedCorpus, bitext: Bitext, language: str, shape:
 def make_table(plan: TablePlan, material: Material, advance: Advance) -> StoredTable:
     text, paradigms = material.target.plain_text, paradigms_of(material.target)
     of_lemmas = partial(_corpus, material, plan.language, "lemma", paradigms.citation_forms[text])
+    weights = np.where(material.bitext.origins < plan.favour[0], plan.favour[1], 1).astype(np.uint8)
     if plan.rules is None:
         corpus = of_lemmas()
         return generate(
             build_table(
-                Corpora(corpus, corpus, None), partial(extract_words, corpus), plan.pruning, False, advance
+                Corpora(corpus, corpus, None, weights),
+                partial(extract_words, corpus),
+                plan.pruning,
+                False,
+                advance,
             ),
             paradigms,
         )
     corpus = _corpus(material, plan.language, plan.factor, text)
     with_factors = corpus._replace(target=corpus.target.copy())
     with_factors.target["symbol"] = material.target.text
-    corpora = Corpora(corpus, with_factors, of_lemmas() if plan.scored_by_lemmas else None)
+    corpora = Corpora(corpus, with_factors, of_lemmas() if plan.scored_by_lemmas else None, weights)
     if isinstance(plan.rules, PhraseShape):
         return build_table(
             corpora, partial(extract_phrases, corpus, plan.rules.longest), plan.pruning, True, advance
