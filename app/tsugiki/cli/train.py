@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from tsugiki.cli import options
 from tsugiki.errors import InputError
+from tsugiki.paths import SHIPPED_MODELS
 
 
 def _overrides(assignments: list[str]) -> dict[str, str]:
@@ -15,6 +16,15 @@ def _overrides(assignments: list[str]) -> dict[str, str]:
         if "=" not in assignment:
             raise InputError(f"--set takes KEY=VALUE, not {assignment!r}.")
     return {key.strip(): value.strip() for key, _, value in (each.partition("=") for each in assignments)}
+
+
+def _base_folder(name: str) -> Path:
+    shipped = {path.parent.name: path.parent for path in SHIPPED_MODELS.glob("*/manifest.json")}
+    if name not in shipped and not Path(name).is_dir():
+        raise InputError(
+            f"There is no model {name!r} to adapt. Name a folder, or {', '.join(sorted(shipped))}."
+        )
+    return shipped.get(name, Path(name))
 
 
 def train(
@@ -26,6 +36,17 @@ def train(
     out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder to write the model to.")],
     dev: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Pairs to tune on; by default some are held out.")
+    ] = None,
+    base: Annotated[
+        str | None,
+        Option(metavar="NAME|DIR", help="Adapt this model, such as en-ja, instead of starting afresh."),
+    ] = None,
+    dictionaries: Annotated[
+        list[Path] | None,
+        Option("--dictionary", metavar="FILE", help="An EDICT file, for words that no rule has."),
+    ] = None,
+    lm_text: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="More text in the target language, a sentence a line.")
     ] = None,
     recipe: Annotated[Path | None, Option(metavar="FILE", help="A TOML file of settings.")] = None,
     assignments: Annotated[
@@ -56,6 +77,9 @@ def train(
         analyzer=analyzer,
         parsers=parsers_for(parsers and parsers.resolve(), source),
         stages=stages,
+        base=_base_folder(base) if base else None,
+        dictionaries=dictionaries or (),
+        lm_text=lm_text or (),
     )
     with cluster(scheduler) as executor:
         pipeline.train(job, executor)
