@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from tsugiki.cli import options
 from tsugiki.errors import InputError
-from tsugiki.paths import SHIPPED_MODELS
 
 
 def _overrides(assignments: list[str]) -> dict[str, str]:
@@ -16,15 +15,6 @@ def _overrides(assignments: list[str]) -> dict[str, str]:
         if "=" not in assignment:
             raise InputError(f"--set takes KEY=VALUE, not {assignment!r}.")
     return {key.strip(): value.strip() for key, _, value in (each.partition("=") for each in assignments)}
-
-
-def _base_folder(name: str) -> Path:
-    shipped = {path.parent.name: path.parent for path in SHIPPED_MODELS.glob("*/manifest.json")}
-    if name not in shipped and not Path(name).is_dir():
-        raise InputError(
-            f"There is no model {name!r} to adapt. Name a folder, or {', '.join(sorted(shipped))}."
-        )
-    return shipped.get(name, Path(name))
 
 
 def train(
@@ -61,7 +51,7 @@ def train(
 ) -> None:
     """Train and tune a model on a parallel corpus."""
     from tsugiki.executors import cluster
-    from tsugiki.model.catalog import parsers_for
+    from tsugiki.model.catalog import model_folder, parsers_for
     from tsugiki.training import pipeline
     from tsugiki.training.settings import read_settings
     from tsugiki.translation import language_of
@@ -77,7 +67,7 @@ def train(
         analyzer=analyzer,
         parsers=parsers_for(parsers and parsers.resolve(), source),
         stages=stages,
-        base=_base_folder(base) if base else None,
+        base=model_folder(base) if base else None,
         dictionaries=dictionaries or (),
         lm_text=lm_text or (),
     )
