@@ -12,7 +12,7 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.arrays import Floats, Ragged, row, row_count, row_numbers, take
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
-from tsugiki.evaluation.report import evaluate
+from tsugiki.evaluation.report import Report, evaluate
 from tsugiki.model.loading import Model
 from tsugiki.model.parts import unpack_words
 from tsugiki.preorder.head_final import BEFORE, IN_PLACE, rules_for
@@ -21,7 +21,7 @@ from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
 from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
 from tsugiki.training.finishing import translate_lines
 from tsugiki.training.preordering import target_positions
-from tsugiki.training.settings import Settings
+from tsugiki.training.settings import read_settings
 from tsugiki.training.views import View, view_of
 from tsugiki.vocabulary import Vocabulary
 
@@ -30,6 +30,7 @@ ORDERS = ("none", "head-final-plain", "head-final", "learned-alone", "learned")
 METRICS = ("bleu", "ribes", "ter", "wer")
 CORPORA = ("tatoeba.train.tsv.xz", "jec.train.tsv", "docs.train.tsv.xz")
 DOMAINS = ("tatoeba", "docs")
+TER_STEPS = {"tatoeba": 1, "docs": 5}  # TER is too slow on long sentences to score every line
 
 # Each rule's roles, where they would go without it, and how often the paper's rule fired.
 RULES: dict[str, tuple[tuple[str, ...], int, str]] = {
@@ -73,7 +74,7 @@ def _pairs(*paths: Path) -> Sequence[tuple[str, str]]:
 
 def _analyse(pairs: Sequence[tuple[str, str]]) -> Bitext:
     with ThreadPoolExecutor(1) as executor:
-        reader = Reader("zh", "ja", Settings().max_words)
+        reader = Reader("zh", "ja", read_settings().max_words)
         return analyse_corpus(pairs, reader, Vocabulary().words, executor, lambda _: None)
 
 
@@ -81,15 +82,22 @@ def align(corpora: Sequence[Path], held_out: Sequence[Path]) -> dict[Path, Align
     """Align with each sentence's words shuffled: an aligner favours whatever order it is given."""
     parts = [_pairs(path) for path in held_out]
     bitext = _analyse([pair for pairs in (*parts, _pairs(*corpora)) for pair in pairs])
-    slots, *columns = view_of(bitext, None)
+    view = view_of(bitext, None)
+    slots = view.slots
     order = np.lexsort((np.random.default_rng(1).random(len(slots.values)), row_numbers(slots)))
-    shuffled = View(Ragged(slots.values[order], slots.offsets), *(column[order] for column in columns))
-    plan = AlignmentPlan("zh", ["lemma"], Settings().alignment_iterations, Settings().alignment_threshold)
+    shuffled = View(
+        Ragged(slots.values[order], slots.offsets),
+        view.symbols[order],
+        view.tokens[order],
+        view.anchors[order],
+    )
+    settings = read_settings()
+    plan = AlignmentPlan("zh", ["lemma"], settings.alignment_iterations, settings.alignment_threshold)
     links = align_bitext(bitext, shuffled, plan, [], lambda _: None)
     aligned, start = {}, 0
     for path, pairs in zip(held_out, parts, strict=True):
         rows = np.arange(start, start := start + row_count(_analyse(pairs).source))
-        positions = [target_positions(row(links, n), len(row(bitext.source, n))) for n in rows]
+        positions = [target_positions(row(links, n), len(row(bitext.source, n))) for n in rows.tolist()]
         aligned[path] = Aligned(take(bitext.source, rows), positions, unpack_words(bitext.source_words))
     return aligned
 
@@ -115,18 +123,29 @@ def _in_vocabulary(aligned: Aligned, model: Model) -> Aligned:
     return aligned._replace(tokens=Ragged(tokens, aligned.tokens.offsets))
 
 
-def order_rows(engine: Engine, test: Path, aligned: Aligned) -> Iterator[list[str]]:
+def _reports(outputs: Sequence[str], references: Sequence[str], ter_step: int) -> dict[str, Report]:
+    whole = evaluate(outputs, references, "ja", [metric for metric in METRICS if metric != "ter"])
+    sampled = evaluate(outputs[::ter_step], references[::ter_step], "ja", ["ter"])
+    return {metric: sampled if metric == "ter" else whole for metric in METRICS}
+
+
+def order_rows(engine: Engine, test: Path, aligned: Aligned, ter_step: int) -> Iterator[list[str]]:
     sources, references = zip(*_pairs(test), strict=True)
-    model, reports = engine.model, {}
+    model = engine.model
+    reports: dict[str, dict[str, Report]] = {}
     aligned = _in_vocabulary(aligned, model)
+
+    def cells(base: str, order: str) -> list[str]:
+        return [against(reports[base][metric], reports[order][metric], metric) for metric in METRICS]
+
     for order in ORDERS:
         name = model.manifest.choose("pbmt", order)
-        report = reports[order] = evaluate(translate_lines(engine, name, sources), references, "ja", METRICS)
-        scores = [against(reports["none"], report, metric) for metric in METRICS]
-        yield [order, *scores, f"{tau(model.preorderer(model.manifest.systems[name]), aligned):.3f}"]
+        reports[order] = _reports(translate_lines(engine, name, sources), references, ter_step)
+        preorderer = model.preorderer(model.manifest.systems[name])
+        yield [f"`{order}`", *cells("none", order), f"{tau(preorderer, aligned):.3f}"]
     for order, base in (("head-final", "head-final-plain"), ("learned", "head-final")):
-        scores = [against(reports[base], reports[order], metric) for metric in METRICS]
-        yield [f"{order} over {base}", *(score.partition(" ")[2].strip("()") for score in scores), ""]
+        differences = [cell.partition(" ")[2].strip("()") for cell in cells(base, order)]
+        yield [f"`{order}` less `{base}`", *differences, ""]
 
 
 def rule_rows(sets: Sequence[Aligned]) -> Iterator[list[str]]:
@@ -162,7 +181,7 @@ def main() -> None:
     settings = {"preorder": ",".join(ORDERS), "backends": "pbmt"}
     engine = train_variant(Task(corpora, dev, tests[0], "zh", "ja"), settings, scratch)
     for domain, test in zip(DOMAINS, tests, strict=True):
-        rows = order_rows(engine, test, aligned[test])
+        rows = order_rows(engine, test, aligned[test], TER_STEPS[domain])
         publish(PAGE, domain, ["Order", *map(str.upper, METRICS), "τ"], rows)
 
 
