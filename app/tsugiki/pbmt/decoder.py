@@ -26,6 +26,8 @@ from tsugiki.search.matching import Lattice, Matches, find_matches
 from tsugiki.search.tables import DROP_RULE, Tables
 from tsugiki.vocabulary import COPY, END
 
+_JUMP_OUTLOOK = 2.0  # nats that each jump still to come is expected to cost in orientation
+
 _STATE = np.dtype(
     [
         ("covered", np.int64),  # one bit for each word from `gap` on
@@ -48,8 +50,8 @@ class _Search(NamedTuple):
     graph: Hypergraph
     states: Records  # the last one is a draft
     contexts: Ints  # [hypothesis, LM]; the last row is a draft
-    distortion_limit: int
-    context_gain: float
+    limits: Limits
+    nat: float
 
 
 @kernel
@@ -86,21 +88,28 @@ def _fill_futures(found: Matches, futures: Floats) -> None:
 
 
 @kernel
-def _score_words(search: _Search, hypothesis: int, match: Record, rule: Record, last: bool) -> float:
-    """Score a phrase's words after a hypothesis, leaving the new LM states in the draft row."""
-    models, total = search.models, 0.0
+def _context_gain(search: _Search, hypothesis: int, match: Record, number: int, needed: float) -> float:
+    """Return how much better than its estimate a rule's words score after a hypothesis.
+
+    The new LM states are left in the draft row. It stops early once `needed` is out of reach.
+    """
+    models, rule, weights = search.models, search.tables.rules[number], search.scorer.weights
+    gain, hope = 0.0, search.nat
     for model in range(len(models.roots)):
-        state, model_total = search.contexts[hypothesis, model], 0.0
+        state, total = search.contexts[hypothesis, model], -np.float64(search.tables.estimates[number, model])
         for at in range(rule.start, rule.start + rule.length):
             word = search.tables.targets[at]
             word = search.words[match.pieces[0]].copy if word == COPY else word
             score, state, _ = advance(models, state, models.tokens[model, word])
-            model_total += score
-        if last:
-            model_total += advance(models, state, END)[0]
+            total += score
+        if search.states[-1].gap == len(search.words):
+            total += advance(models, state, END)[0]
         search.contexts[-1, model] = state
-        total += search.scorer.weights[FIRST_LM + model] * model_total
-    return total
+        gain += weights[FIRST_LM + model] * total
+        hope -= abs(weights[FIRST_LM + model])
+        if gain + hope * (search.limits.context_gain + max(total, 0.0)) <= needed:
+            return -np.inf
+    return gain
 
 
 @kernel
@@ -113,21 +122,24 @@ def _apply(search: _Search, hypothesis: int, beam_number: int, match_number: int
     base = graph.edges[hypothesis, 0].score + _leaving(tables, scorer, before.rule, orientation)
     base += charge(scorer, DISTORTION, -abs(match.start - before.end))
     # Jumping back to the gap is a cost that is certain to come (Moore and Quirk 2007).
-    outlook = after.future + (
-        scorer.weights[DISTORTION] * -abs(after.gap - match.end) if after.gap < size else 0.0
-    )
+    outlook = np.float64(after.future)
+    if after.gap < size:
+        jumps = int(after.gap != match.end) + int(after.covered != 0)
+        outlook -= (
+            scorer.weights[DISTORTION] * abs(after.gap - match.end) + jumps * _JUMP_OUTLOOK * search.nat
+        )
 
     for number in range(match.first, match.last):
         option = search.found.options[number]
-        if base + outlook + option.estimate + search.context_gain <= beam.floor:
+        if base + outlook + option.estimate + search.limits.context_gain * search.nat <= beam.floor:
             break
         rule = tables.rules[option.rule]
-        score = base + option.score + _entering(tables, scorer, option.rule, orientation)
-        score += _score_words(search, hypothesis, match, rule, after.gap == size)
+        score = base + option.estimate + _entering(tables, scorer, option.rule, orientation)
         if after.gap == size:
             score += _leaving(
                 tables, scorer, option.rule, _orientation(match.start, match.end, size, size + 1)
             )
+        score += _context_gain(search, hypothesis, match, option.rule, beam.floor - score - outlook)
         if score + outlook <= beam.floor:
             continue
         # Where the phrase starts matters only while the word before it can still be swapped in.
@@ -151,7 +163,7 @@ def _apply(search: _Search, hypothesis: int, beam_number: int, match_number: int
 def _expand(search: _Search, hypothesis: int, covered_count: int) -> None:
     """Try every phrase that the distortion limit allows, and from which the gap can still be reached."""
     before, after, futures = search.states[hypothesis], search.states[-1], search.futures
-    size, limit, gap = len(search.words), search.distortion_limit, before.gap
+    size, limit, gap = len(search.words), search.limits.distortion, before.gap
     hole_start = hole_end = gap
     for start in range(gap, min(size, gap + limit + 1)):
         if (before.covered >> (start - gap)) & 1:
@@ -203,12 +215,7 @@ def decode_phrases(
     futures = np.empty((size + 1, size + 1), np.float32)
     states = np.empty(len(graph.ranked) + 1, _STATE)
     contexts = np.empty((len(states), len(models.roots)), np.int32)
-    gain = limits.context_gain * nat
-    _search(
-        _Search(
-            tables, models, scorer, words, found, futures, graph, states, contexts, limits.distortion, gain
-        )
-    )
+    _search(_Search(tables, models, scorer, words, found, futures, graph, states, contexts, limits, nat))
 
     best = best_derivations(graph, tables, models, weights, found.matches, words, wanted)
     for number in range(len(best.scores)):

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import cached_property
+from pathlib import Path
 
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.arrays import Ragged
@@ -16,6 +17,7 @@ from tsugiki.training.adaptation import Base
 from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
 from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
 from tsugiki.training.extras import Extras, dictionary_part, dictionary_translations, text_model
+from tsugiki.training.manual_alignments import read_manual_alignments
 from tsugiki.training.preordering import learn_preordering
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stage, Stages
@@ -113,6 +115,20 @@ class Estimation:
 
         return self.stages.run(title, learn_preordering, (alignment.key, kind, self.settings.seed), make)
 
+    def _learn_manual_order(self, kind: str, path: Path) -> Stage:
+        examples = read_manual_alignments(path, self.reader, self._source_vocabulary.find)
+        return self.stages.run(
+            "Learning to preorder from manual alignments",
+            learn_preordering,
+            (
+                self._analysis.key,
+                fingerprint(rows.values.tobytes() for rows in examples),
+                kind,
+                self.settings.seed,
+            ),
+            lambda _: {"weights": learn_preordering(self.preorderer(kind), *examples, self.settings.seed)},
+        )
+
     @cached_property
     def alignment(self) -> Stage:
         """Align, learn an order from that, and align again in that order, where few links cross."""
@@ -124,7 +140,12 @@ class Estimation:
 
     def classifier(self, kind: str | None) -> Stage | None:
         if kind and kind.startswith("learned") and kind not in self._classifiers:
-            self._classifiers[kind] = self._learn_order("Learning to preorder", kind, self.alignment)
+            manual = self._extras.manual_alignments
+            self._classifiers[kind] = (
+                self._learn_manual_order(kind, manual)
+                if manual
+                else self._learn_order("Learning to preorder", kind, self.alignment)
+            )
         return self._classifiers.get(kind)
 
     def view(self, preorder: str | None) -> View:

@@ -25,6 +25,7 @@ _BATCH = 5000
 class Extras(NamedTuple):
     dictionaries: Sequence[Path] = ()
     lm_text: Sequence[str] = ()  # sentences
+    manual_alignments: Path | None = None  # to learn the preordering from
 
 
 def read_lm_text(paths: Sequence[Path], held_out: Container[str]) -> list[str]:

@@ -47,6 +47,7 @@ class Job(NamedTuple):
     base: Path | None = None  # a model to adapt
     dictionaries: Sequence[Path] = ()
     lm_text: Sequence[Path] = ()
+    manual_alignments: Path | None = None
 
 
 def hold_out(pairs: Pairs, settings: Settings) -> tuple[Pairs, Pairs]:
@@ -79,7 +80,9 @@ class _Run:
             self.pairs, self.dev = corpus.pairs, read_corpus(job.dev, job.source, job.target).pairs
         else:
             self.pairs, self.dev = hold_out(corpus.pairs, job.settings)
-        self.extras = Extras(job.dictionaries, read_lm_text(job.lm_text, {text for _, text in self.dev}))
+        self.extras = Extras(
+            job.dictionaries, read_lm_text(job.lm_text, {text for _, text in self.dev}), job.manual_alignments
+        )
         self.manifest = self._plan()
 
     def _plan(self) -> Manifest:

@@ -94,10 +94,10 @@ class Settings(BaseModel):
     tuning_rounds: int = Field(4, ge=1, description="Times that the dev set is decoded.")
     tuning_list: int = Field(50, ge=2, le=1000, description="Translations listed for each dev sentence.")
 
-    beam: int = Field(15, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
+    beam: int = Field(12, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
     t2s_beam: int = Field(20, ge=1, le=10_000, description="Hypotheses that t2s keeps at each node.")
     pop_limit: int = Field(150, ge=0, le=100_000, description="Rule applications tried at each t2s node.")
-    margin: float = Field(10.0, gt=0, description="Hypotheses this many nats behind the best are dropped.")
+    margin: float = Field(9.0, gt=0, description="Hypotheses this many nats behind the best are dropped.")
     context_gain: float = Field(
         1.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
     )
