@@ -38,6 +38,9 @@ def train(
     lm_text: Annotated[
         list[Path] | None, Option(metavar="FILE", help="More text in the target language, a sentence a line.")
     ] = None,
+    manual_alignments: Annotated[
+        Path | None, Option(metavar="FILE", help="Learn the preordering from these word alignments.")
+    ] = None,
     recipe: Annotated[Path | None, Option(metavar="FILE", help="A TOML file of settings.")] = None,
     assignments: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
@@ -67,6 +70,7 @@ def train(
         analyzer=analyzer,
         parsers=parsers_for(parsers and parsers.resolve(), source),
         stages=stages,
+        manual_alignments=manual_alignments,
         base=model_folder(base) if base else None,
         dictionaries=dictionaries or (),
         lm_text=lm_text or (),
