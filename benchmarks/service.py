@@ -165,27 +165,34 @@ def measure(texts: list[str], seconds: int) -> None:
     report("tsugiki translate, one sentence", f"{time.perf_counter() - started:.1f} s")
     port = free_port()
     command = [sys.executable, "-m", "uvicorn", "service:empty_app", "--app-dir", str(Path(__file__).parent)]
-    with running([*command, "--host", "127.0.0.1", "--port", str(port), "--no-access-log"]):
+
+    def load(port: int, front: psutil.Process, some: list[str]) -> tuple[float, str]:
+        before = sum(front.cpu_times()[:2])
+        rate = wrk(port, some, seconds)
+        each = 1e6 * (sum(front.cpu_times()[:2]) - before) / (rate * seconds)
+        return rate, f"{rate:,.0f} requests/s at {each:.0f} µs of the front end's CPU"
+
+    with running([*command, "--host", "127.0.0.1", "--port", str(port), "--no-access-log"]) as front:
         wait_for(port, "/ready")
-        ceiling = wrk(port, texts[:100], seconds)
-    report("Empty FastAPI route", f"{ceiling:,.0f} requests/s")
+        ceiling, figure = load(port, front, texts[:100])
+    report("Empty FastAPI route", figure)
 
-    def cached(name: str, port: int) -> None:
+    def cached(name: str, port: int, front: psutil.Process) -> None:
         latencies(port, texts[:100])
-        rate = wrk(port, texts[:100], seconds)
-        report(f"Cached, {name}", f"{rate:,.0f} requests/s, {rate / ceiling:.0%} of the empty route")
+        rate, figure = load(port, front, texts[:100])
+        report(f"Cached, {name}", f"{figure}, {rate / ceiling:.0%} of the empty route")
 
-    def uncached(name: str, port: int) -> None:
+    def uncached(name: str, port: int, front: psutil.Process) -> None:
         report(f"One uncached sentence, {name}", latencies(port, texts[100:600]))
-        rate = wrk(port, texts[600:], seconds)
+        rate, figure = load(port, front, texts[600:])
         if rate * seconds > len(texts) - 600:
             sys.exit("The corpus ran out of new sentences. Give a larger one, or fewer --seconds.")
-        report(f"Uncached, {name}", f"{rate:,.0f} requests/s, {rate / batch:.0%} of the Python API")
+        report(f"Uncached, {name}", f"{figure}, {rate / batch:.0%} of the Python API")
 
     with serving() as (port, front, ready):
         report("Ready after", f"{ready:.1f} s")
-        cached("in the process", port)
-        uncached("local pool", port)
+        cached("in the process", port, front)
+        uncached("local pool", port, front)
         report("Front end", memory(front))
         report("A worker", memory(front.children()[-1]))
     redis_port = free_port()
@@ -196,9 +203,9 @@ def measure(texts: list[str], seconds: int) -> None:
         )
         for _ in range(core_count()):
             stack.enter_context(running([*TSUGIKI, "worker"], redis_url=url))
-        port, _, _ = stack.enter_context(serving(queue="redis", redis_url=url))
-        cached("in Redis", port)
-        uncached("Redis queue", port)
+        port, front, _ = stack.enter_context(serving(queue="redis", redis_url=url))
+        cached("in Redis", port, front)
+        uncached("Redis queue", port, front)
 
 
 def soak(texts: list[str], minutes: int) -> None:

@@ -143,6 +143,17 @@ def test_sigterm_lets_a_worker_finish_its_job(deployment):
     assert len(deployment.notes.jobs(sentence)) == 1
 
 
+def test_a_hung_worker_ends_itself(deployment, tiny_models):
+    for worker in deployment.workers:
+        worker.kill()
+    api, settings = deployment.restore(0), {"redis_url": deployment.redis.url, "job_timeout": 0.5}
+    with Tsugiki(deployment.notes, "worker", "--models", tiny_models, **settings) as worker:
+        with api.wait_for_workers(1).notes.holding():
+            api.begin(new_sentence("held"))
+            assert worker.process.wait(30) == 1
+        assert "TSUGIKI_JOB_TIMEOUT" in worker.log
+
+
 def test_the_queue_needs_an_address():
     assert "TSUGIKI_REDIS_URL" in refusal("worker")
     assert "secret" not in refusal("worker", settings={"redis_url": "http://:secret@127.0.0.1"})

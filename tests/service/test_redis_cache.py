@@ -26,6 +26,12 @@ def test_results_are_kept_in_redis_and_expire(front, redis):
     assert not front.translate(sentence)["cached"]
 
 
+def test_concurrent_requests_each_get_their_own_results(front):
+    lists = [[new_sentence() for _ in range(size)] for size in (1, 600, 2, 249, 3, 1, 1)]
+    fresh, again = ([r.result().json() for r in list(map(front.begin, lists))] for _ in range(2))
+    assert again == [reply | {"cached": True} for reply in fresh]
+
+
 @pytest.mark.parametrize("garbage", ["bytes", "empty", "cut", "swapped", "list"])
 def test_garbage_is_a_miss_and_is_replaced(front, redis, garbage):
     redis.client.flushall()

@@ -5,7 +5,6 @@ import contextlib
 import hashlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any, TypeVar
 
 from redis.asyncio import BlockingConnectionPool, Redis
@@ -96,27 +95,47 @@ def _unseal(key: bytes, value: bytes | None) -> str | None:
     return None
 
 
+class _Together:
+    """Sends as one command what requests ask in one turn of the event loop, since each command is costly."""
+
+    def __init__(self, link: RedisLink, command: Callable[[list[Any], Redis], Awaitable[Any]]) -> None:
+        self._link, self._command = link, command
+        self._items: list[Any] = []
+        self._sending: asyncio.Task[list[Any]] | None = None
+
+    async def _send(self, items: list[Any]) -> list[Any]:
+        if items is self._items:
+            self._sending = None
+        return await self._link.ask(partial(self._command, items)) or [None] * len(items)
+
+    async def ask(self, items: Sequence[Any]) -> list[Any]:
+        """Return an answer for each item, which is None if Redis gave none."""
+        answers = []
+        for start in range(0, len(items), _KEYS_A_COMMAND):
+            if self._sending is None or len(self._items) >= _KEYS_A_COMMAND:
+                self._items = []
+                self._sending = asyncio.create_task(self._send(self._items))
+            before = len(self._items)
+            self._items += items[start : start + _KEYS_A_COMMAND]
+            ours = slice(before, len(self._items))
+            answers += (await asyncio.shield(self._sending))[ours]
+        return answers
+
+
 class RedisCache:
     """Its keys expire and the queue's do not, so `volatile-lru` evicts from the cache alone."""
 
     def __init__(self, link: RedisLink, seconds: int) -> None:
-        self._link, self._seconds = link, seconds
+        self._reads, self._writes = _Together(link, self._read), _Together(link, self._write)
+        self._seconds = seconds
 
     async def get(self, keys: Sequence[bytes]) -> list[str | None]:
-        found: list[str | None] = []
-        for start in range(0, len(keys), _KEYS_A_COMMAND):
-            some = keys[start : start + _KEYS_A_COMMAND]
-            values = await self._link.ask(partial(self._read, some))
-            found += map(_unseal, some, values or [None] * len(some))
-        return found
+        return list(map(_unseal, keys, await self._reads.ask(keys)))
 
     async def put(self, results: Mapping[bytes, str]) -> None:
-        entries = iter(results.items())
-        while some := list(islice(entries, _KEYS_A_COMMAND)):
-            await self._link.ask(partial(self._write, some))
+        await self._writes.ask(list(results.items()))
 
-    @staticmethod
-    async def _read(keys: Sequence[bytes], redis: Redis) -> Any:
+    async def _read(self, keys: list[bytes], redis: Redis) -> Any:
         return await redis.mget(list(map(_name, keys)))
 
     async def _write(self, entries: list[tuple[bytes, str]], redis: Redis) -> None:

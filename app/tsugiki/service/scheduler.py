@@ -126,7 +126,10 @@ class Scheduler:
         while len(self._running) < self._workers.capacity and (self._suspects or self._rotation):
             is_retry = bool(self._suspects)
             if not is_retry:
-                share = -(-len(self._sentences) // self._workers.capacity)  # leaves no worker idle
+                workers = self._workers.count or self._workers.capacity
+                share = -(-len(self._sentences) // workers)  # leaves no worker idle
+                if len(self._running) >= workers and share <= JOB_SENTENCES:
+                    return  # a job that would only wait had better go on filling
                 batch = self._next_batch(max(1, min(JOB_SENTENCES, share)))
             elif (suspect := self._suspects.popleft()).tickets:
                 batch = [suspect]
