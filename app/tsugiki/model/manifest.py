@@ -17,7 +17,7 @@ Backend = Literal["t2s", "pbmt"]
 # The last two are for comparisons: the rules without their refinements, and the classifier without the rules.
 Preorder = Literal["head-final", "learned", "none", "head-final-plain", "learned-alone"]
 Shape = Literal["head", "left", "right", "none", "dependency"]
-SourceFactor = Literal["surface", "lemma"]
+SourceFactor = Literal["surface", "lemma", "pos"]
 Part = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]  # a file of arrays, without its extension
 
 

@@ -27,8 +27,8 @@ RULE_FEATURES = (
     "dropped",  # unaligned content words of the source
     "invented",  # those of the target
     "polarity",  # a negation on one side only
-    "lemma_direct",  # the first two again, over the rule's lemmas
-    "lemma_inverse",
+    "factor_direct",  # the first two again, over the rule's lemmas, tags or classes
+    "factor_inverse",
 )
 TABLE_FEATURES = (*RULE_FEATURES, "rules")  # the last counts the table's rules
 RULE_FEATURE_COUNT = len(RULE_FEATURES)

@@ -14,7 +14,7 @@ from tsugiki.search.features import FIRST_LM, Scorer
 from tsugiki.search.tables import COPY_RULE, DROP_RULE, MAX_SOURCE, Tables, rule_score
 from tsugiki.trie import find_arc
 
-SOURCE_FACTORS = ("surface", "lemma")
+SOURCE_FACTORS = ("surface", "lemma", "pos")  # the last is the word together with its tag
 
 PIECE = np.dtype(
     [

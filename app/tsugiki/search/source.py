@@ -9,6 +9,8 @@ from tsugiki.analysis.source import Analysed
 from tsugiki.arrays import NONE, Ints, Longs, Ragged, Records, row_numbers
 from tsugiki.search.matching import PIECE, SOURCE_FACTORS
 
+_BEYOND_ANY_VOCABULARY = 1 << 30
+
 
 class Source(NamedTuple):
     sentences: Sequence[Analysed]
@@ -32,6 +34,8 @@ def slot_symbols(tokens: Ragged, slots: Ragged, particles: Ints | None) -> tuple
     records = tokens.values[indices]
     symbols = np.empty((len(indices), len(SOURCE_FACTORS)), np.int32)
     symbols[:, 0], symbols[:, 1] = records["word"], records["lemma"]
+    tagged = records["word"].astype(np.int64) * 1_000_003 + records["tag"]
+    symbols[:, 2] = _BEYOND_ANY_VOCABULARY + tagged % (_BEYOND_ANY_VOCABULARY - 1)
     if particles is not None:
         inserted = slots.values >= sizes
         symbols[inserted] = particles[records["role"][inserted], np.newaxis]

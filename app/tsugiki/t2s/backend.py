@@ -67,7 +67,7 @@ class TreeBackend(NamedTuple):
         cuts = {
             at: halves
             for at, symbols in enumerate(words["symbols"].tolist())
-            if not any(symbols) and sentence.xpos[at].startswith("名詞-普通")
+            if not any(symbols[:2]) and sentence.xpos[at].startswith("名詞-普通")
             if (halves := self._halves(sentence.words[at]))
         }
         if not cuts:

@@ -33,7 +33,7 @@ class Corpora(NamedTuple):
 
     counted: AlignedCorpus
     spelled: AlignedCorpus
-    lemmas: AlignedCorpus | None  # if given, each rule is scored by these too
+    factors: list[AlignedCorpus]  # each rule is scored by these too
     weights: Bytes  # how many times each sentence counts
 
 
@@ -134,7 +134,7 @@ def _count(instances: Records, pruning: Pruning) -> _Counted:
     return _Counted(examples[kept], counts[kept], direct[kept], inverse[kept], np.log(orientations))
 
 
-def _store(counted: _Counted, by_lemmas: Doubles, rules: Spelled, reordering: bool) -> StoredTable:
+def _store(counted: _Counted, by_factors: Doubles, rules: Spelled, reordering: bool) -> StoredTable:
     in_source = rules.sources != NONE
     trie, nodes = build_trie(Ragged(rules.sources[in_source], offsets_of(in_source.sum(axis=1))))
     order = np.lexsort((*rules.targets.T[2::-1], nodes))  # neighbours that look alike compress better
@@ -148,7 +148,7 @@ def _store(counted: _Counted, by_lemmas: Doubles, rules: Spelled, reordering: bo
         -source[:, LOOSE],
         -target[:, LOOSE],
         -np.abs(source[:, NEGATED] - target[:, NEGATED]),
-        *by_lemmas,
+        *by_factors,
     ]
     targets = rules.targets[order]
     in_target = targets != NONE
@@ -168,7 +168,7 @@ def build_table(
 ) -> StoredTable:
     size = len(corpora.counted.source_offsets) - 1
     chunks = [(first, min(first + _CHUNK, size)) for first in range(0, size, _CHUNK)]
-    share = 1 / (len(chunks) * (3 if corpora.lemmas else 2))
+    share = 1 / (len(chunks) * (2 + len(corpora.factors)))
     bounds = np.zeros(len(chunks) + 1, np.int64)
 
     def instances_in(words: AlignedCorpus) -> Records:
@@ -184,9 +184,9 @@ def build_table(
         return np.concatenate(hashed)
 
     counted = _count(instances_in(corpora.counted), pruning)
-    by_lemmas = np.zeros((2, len(counted.examples)))
-    if corpora.lemmas:
-        by_lemmas = _scores_at(instances_in(corpora.lemmas), counted.examples)
+    by_factors = np.zeros((2, len(counted.examples)))
+    for factor in corpora.factors:
+        by_factors += _scores_at(instances_in(factor), counted.examples) / len(corpora.factors)
 
     def spell_chunk(number: int) -> Spelled:
         advance(share)
@@ -196,4 +196,4 @@ def build_table(
         )
 
     spelled = Spelled(*map(np.concatenate, zip(*in_threads(spell_chunk, range(len(chunks))), strict=True)))
-    return _store(counted, by_lemmas, spelled, reordering)
+    return _store(counted, by_factors, spelled, reordering)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from tsugiki.errors import InputError
-from tsugiki.model.manifest import Backend, Preorder, Shape, SourceFactor
+from tsugiki.model.manifest import Backend, Preorder, Shape
 
 Item = TypeVar("Item")
 Listed = Annotated[
@@ -43,15 +43,16 @@ class Settings(BaseModel):
 
     alignment_iterations: int = Field(4, ge=1, description="EM rounds of each of the two alignment models.")
     alignment_threshold: float = Field(0.3, gt=0, lt=1, description="The posterior that a link needs.")
-    align_on: Listed[SourceFactor] = Field(
+    align_on: Listed[Literal["surface", "lemma"]] = Field(
         ("lemma", "surface"), min_length=1, max_length=2, description="What words are to the aligner."
     )
     realign: bool = Field(True, description="Whether to align again, with the source in a learned order.")
 
     combine: Listed[Literal["backoff", "either", "both"]] = Field(
-        ("backoff",), description="How a second source factor is used."
+        (),
+        description="How further source factors are used; by default lemma backoff, pos either, class both.",
     )
-    source_factors: Listed[SourceFactor] = Field(
+    source_factors: Listed[Literal["surface", "lemma", "pos", "class"]] = Field(
         ("surface", "lemma"), min_length=1, description="What tables are keyed by."
     )
     target_factors: Listed[TargetFactor] = Field(

@@ -10,6 +10,14 @@ from tsugiki.training.tables import PhraseShape, TablePlan, TreeShape
 
 TEXT_LM = "text"
 
+# How each further source factor can be combined with the first. Its default comes first.
+_USES = {
+    "surface": ("either",),
+    "lemma": ("backoff", "either", "both"),
+    "pos": ("either", "both"),
+    "class": ("both",),
+}
+
 _STARTING_WEIGHTS = {
     "words": 2.2,
     "unknown": -4.0,
@@ -24,8 +32,8 @@ _STARTING_WEIGHTS = {
     "rarity": 0.0,
     "dropped": 1.0,
     "polarity": 4.0,
-    "lemma_direct": 0.0,
-    "lemma_inverse": 0.0,
+    "factor_direct": 0.0,
+    "factor_inverse": 0.0,
     "rules": -0.3,
 }
 _OTHER_STARTING_WEIGHT = 0.5
@@ -46,17 +54,27 @@ def _preorders(settings: Settings, language: str) -> tuple[Preorder, ...]:
     return settings.preorder or (("head-final", "learned") if has_rules else ("learned",))
 
 
-def _table_entries(system: str, settings: Settings) -> list[TableEntry]:
+def _factors_used(settings: Settings, use: str) -> tuple[str, ...]:
+    """Return the further source factors that are to be combined with the first in this way."""
     first, *others = settings.source_factors
-    factors = [first, *(others if "either" in settings.combine else ())]
-    entries = [TableEntry(name=factor, part=f"{system}-{factor}", factor=factor) for factor in factors]
-    if "lemma" in settings.source_factors and "backoff" in settings.combine:
+    if first == "class":
+        raise InputError("A table cannot be keyed by class alone. Put surface first in source_factors.")
+    for factor in others:
+        if settings.combine and not set(settings.combine) & set(_USES[factor]):
+            raise InputError(
+                f"For the source factor {factor}, combine must have {' or '.join(_USES[factor])}."
+            )
+    return tuple(
+        factor for factor in others if use in _USES[factor] and use in (settings.combine or _USES[factor][:1])
+    )
+
+
+def _table_entries(system: str, settings: Settings) -> list[TableEntry]:
+    keys = [settings.source_factors[0], *_factors_used(settings, "either")]
+    entries = [TableEntry(name=factor, part=f"{system}-{factor}", factor=factor) for factor in keys]
+    if _factors_used(settings, "backoff"):
         entries.append(TableEntry(name="backoff", part="backoff", factor="lemma", backoff=True))
     return entries
-
-
-def _scored_by_lemmas(table: TableEntry, settings: Settings) -> bool:
-    return table.factor == "surface" and "lemma" in settings.source_factors and "both" in settings.combine
 
 
 def _starting_weights(
@@ -64,7 +82,8 @@ def _starting_weights(
 ) -> dict[str, float]:
     kinds = {name: name for name in (*SHARED_FEATURES, *own)}
     for table in tables:
-        used = [f for f in TABLE_FEATURES if not f.startswith("lemma_") or _scored_by_lemmas(table, settings)]
+        scored_twice = table is tables[0] and _factors_used(settings, "both")
+        used = [feature for feature in TABLE_FEATURES if scored_twice or not feature.startswith("factor_")]
         kinds |= {f"{table.name}_{feature}": feature for feature in used}
     weights = {name: _STARTING_WEIGHTS.get(kind, _OTHER_STARTING_WEIGHT) for name, kind in kinds.items()}
     weights["words"] += _WORD_BONUS_FOR_EACH_LM * (len(models) - 1)
@@ -119,7 +138,7 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
             language,
             None,
             table.factor,
-            False,
+            (),
             pruning._replace(table_limit=3, max_rules=settings.max_rules // 8),
             favour,
         )
@@ -129,5 +148,5 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
         rules = TreeShape(
             system.shape, settings.composed_rules, settings.nonterminals, exhaustive, settings.whole_phrases
         )
-    by_lemmas = f"{table.name}_lemma_direct" in system.weights
-    return TablePlan(language, rules, table.factor, by_lemmas, pruning, favour)
+    also = _factors_used(settings, "both") if f"{table.name}_factor_direct" in system.weights else ()
+    return TablePlan(language, rules, table.factor, also, pruning, favour)

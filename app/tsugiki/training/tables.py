@@ -17,16 +17,18 @@ from tsugiki.t2s.extraction import TreeRules
 from tsugiki.training.aligned import aligned_corpus, negations, new_side
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.extractors import extract_phrases, extract_tree_rules, extract_words
-from tsugiki.training.generation import generate, paradigms_of
+from tsugiki.training.generation import Paradigms, generate, paradigms_of
 from tsugiki.training.scoring import Corpora, Extractor, Pruning, build_table
 from tsugiki.training.stages import Advance
 from tsugiki.training.target_side import TargetSide
 from tsugiki.training.views import View, links_in_view
+from tsugiki.training.word_classes import induce_classes
 from tsugiki.vocabulary import Vocabulary
 
 # A rule that leaves one of these open says nothing about it, and guesses wrong. So they are always spelt out.
 _FUNCTION_LABELS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ")
 _PREDICATE_LABELS = ("V", "A")
+_CLASSES = 128
 
 
 class PhraseShape(NamedTuple):
@@ -45,7 +47,7 @@ class TablePlan(NamedTuple):
     language: str
     rules: PhraseShape | TreeShape | None  # None for single words, translated lemma to lemma
     factor: str
-    scored_by_lemmas: bool  # whether the lemmas of each rule give it two more scores
+    also_scored_by: tuple[str, ...]  # factors whose probabilities, averaged, give each rule two more scores
     pruning: Pruning
     favour: tuple[int, int]  # how many of the first pairs count how many times
 
@@ -57,10 +59,9 @@ class Material(NamedTuple):
     links: Ragged
 
 
-def _corpus(material: Material, language: str, factor: str, target_text: Ints) -> AlignedCorpus:
+def _corpus(material: Material, language: str, symbols: Ints, target_text: Ints) -> AlignedCorpus:
     bitext, view, _, links = material
     lemmas, target_lemmas = view.symbols[:, SOURCE_FACTORS.index("lemma")], bitext.target_tokens["lemma"]
-    symbols = view.symbols[:, SOURCE_FACTORS.index(factor)]
     sources = new_side(symbols, lemmas, negations(lemmas, unpack_words(bitext.source_words)), view.anchors)
     predicates = [grammar_of(language).labels.index(label) for label in _PREDICATE_LABELS]
     sources["content"] |= np.isin(bitext.source_tokens["category"], predicates)[view.tokens] & (
@@ -85,26 +86,37 @@ def _tree_extractor(corpus: AlignedCorpus, bitext: Bitext, language: str, shape:
     return partial(extract_tree_rules, corpus, parsed, rules)
 
 
+def _as_factor(material: Material, factor: str, paradigms: Paradigms) -> tuple[Ints, Ints]:
+    """Return the source's and the target's tokens as lemmas, tags or classes."""
+    bitext, view, target, _ = material
+    if factor == "lemma":
+        return view.symbols[:, SOURCE_FACTORS.index("lemma")], paradigms.citation_forms[target.text]
+    if factor == "pos":
+        tags = np.where(view.tokens == NONE, view.symbols[:, 0], bitext.source_tokens["tag"][view.tokens])
+        return tags, bitext.target_tokens["tag"]
+    sides = Ragged(view.symbols[:, 0], view.slots.offsets), Ragged(target.plain_text, bitext.target_offsets)
+    sources, targets = (
+        induce_classes(side, int(side.values.max()) + 1, _CLASSES)[side.values] for side in sides
+    )
+    return sources, targets
+
+
 def make_table(plan: TablePlan, material: Material, advance: Advance) -> StoredTable:
-    text, paradigms = material.target.plain_text, paradigms_of(material.target)
-    of_lemmas = partial(_corpus, material, plan.language, "lemma", paradigms.citation_forms[text])
+    paradigms, corpus_of = paradigms_of(material.target), partial(_corpus, material, plan.language)
     weights = np.where(material.bitext.origins < plan.favour[0], plan.favour[1], 1).astype(np.uint8)
     if plan.rules is None:
-        corpus = of_lemmas()
-        return generate(
-            build_table(
-                Corpora(corpus, corpus, None, weights),
-                partial(extract_words, corpus),
-                plan.pruning,
-                False,
-                advance,
-            ),
-            paradigms,
+        corpus = corpus_of(*_as_factor(material, "lemma", paradigms))
+        table = build_table(
+            Corpora(corpus, corpus, [], weights), partial(extract_words, corpus), plan.pruning, False, advance
         )
-    corpus = _corpus(material, plan.language, plan.factor, text)
+        return generate(table, paradigms)
+    corpus = corpus_of(
+        material.view.symbols[:, SOURCE_FACTORS.index(plan.factor)], material.target.plain_text
+    )
     with_factors = corpus._replace(target=corpus.target.copy())
     with_factors.target["symbol"] = material.target.text
-    corpora = Corpora(corpus, with_factors, of_lemmas() if plan.scored_by_lemmas else None, weights)
+    others = [corpus_of(*_as_factor(material, factor, paradigms)) for factor in plan.also_scored_by]
+    corpora = Corpora(corpus, with_factors, others, weights)
     if isinstance(plan.rules, PhraseShape):
         return build_table(
             corpora, partial(extract_phrases, corpus, plan.rules.longest), plan.pruning, True, advance
