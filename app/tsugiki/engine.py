@@ -106,7 +106,8 @@ class Engine:
     def _result(
         self, analysed: Analysed, candidates: Iterator[_Candidate], options: Options
     ) -> SentenceResult:
-        sentence, renderings, unknown, explanation = analysed.sentence, [], 0, None
+        sentence, unknown, explanation = analysed.sentence, 0, None
+        renderings: list[Rendering] = []
         for system, source, derivations, number in candidates:
             read = read_words(derivations, number, self.model.target_words, len(sentence))
             words = self._respell(sentence, read)

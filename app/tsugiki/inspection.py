@@ -73,7 +73,7 @@ def describe(
     analyzer: str = "onnx",
     parsers: Path | None = None,
 ) -> list[str]:
-    """Return one string for each raw line. With `tokens` it is one line; with `tree`, one for each sentence."""
+    """Return a string for each raw line: with `tokens` one line, and with `tree` one for each sentence."""
     for name, value, choices in (
         ("format", format, FORMATS),
         ("preorder", preorder or "none", PREORDERS),
@@ -108,7 +108,8 @@ def describe(
 
 def _comment(found: EmptyCategory) -> str:
     return (
-        f"# empty_category = token {found.token + 1}, type {found.type}, {found.role} of token {found.predicate + 1}, "
+        f"# empty_category = token {found.token + 1}, type {found.type}, "
+        f"{found.role} of token {found.predicate + 1}, "
         f"person {found.person or 'unknown'}, confidence {found.confidence:.2f}\n"
     )
 

@@ -27,7 +27,7 @@ def split_endings(sentence: Sentence) -> Sentence:
     for at, (word, lemma) in enumerate(zip(sentence.words, sentence.lemmas, strict=True)):
         token = {name: column[at] for name, column in columns.items()}
         inflects = sentence.xpos[at].startswith(("動詞", "形容詞"))
-        cut = len(commonprefix([word, lemma[:-1]])) if inflects else 0
+        cut = len(commonprefix([word, lemma[:-1]])) if inflects else 0  # noqa: RUF071
         places.append(len(rows))
         rows.append(token)
         if 0 < cut < len(word):

@@ -13,6 +13,8 @@ FORMAT = 1
 QUALITIES = ("default", "best")
 MANIFEST = "manifest.json"
 
+Source = Literal["en", "ja", "zh"]
+Target = Literal["en", "ja"]
 Backend = Literal["t2s", "pbmt"]
 # The last two are for comparisons: the rules without their refinements, and the classifier without the rules.
 Preorder = Literal["head-final", "learned", "none", "head-final-plain", "learned-alone"]
@@ -34,10 +36,12 @@ class TableEntry(_Section):
 
 class SearchLimits(_Section):
     beam: int = Field(ge=1, le=10_000)
-    pops: int = Field(0, ge=0, le=100_000)
+    pops: int = Field(default=0, ge=0, le=100_000)
     margin: float = Field(gt=0)
-    context_gain: float = Field(0, ge=0)
-    distortion: int = Field(0, ge=0, le=50)  # with a phrase's length, it must fit a 64-bit coverage mask
+    context_gain: float = Field(default=0, ge=0)
+    distortion: int = Field(
+        default=0, ge=0, le=50
+    )  # with a phrase's length, it must fit a 64-bit coverage mask
 
 
 class System(_Section):
@@ -47,7 +51,7 @@ class System(_Section):
     preorder: Preorder | None = None
     preorder_part: Part | None = None
     shape: Shape = "head"
-    forest_size: float = Field(0, ge=0, le=10)
+    forest_size: float = Field(default=0, ge=0, le=10)
     tables: list[TableEntry] = Field(min_length=1)
     limits: SearchLimits
     weights: dict[str, FiniteFloat]
@@ -56,8 +60,8 @@ class System(_Section):
 
 class Manifest(_Section):
     format: int = FORMAT
-    source: Literal["en", "ja", "zh"]
-    target: Literal["en", "ja"]
+    source: Source
+    target: Target
     empty_categories: bool = False
     endings_apart: bool = False
     language_models: dict[str, Part] = Field(min_length=1)

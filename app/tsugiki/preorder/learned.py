@@ -16,7 +16,10 @@ def _hash(template: int, first: int, second: int, third: int) -> int:
 
 @routine
 def node_features(tokens: Records, tree: Records, role_symbols: Ints, by_rule: Flags) -> Ints:
-    """Return the weights that each node of a head-outward tree switches on. `by_rule` is the rules' choice."""
+    """Return the weights that each node of a head-outward tree switches on.
+
+    `by_rule` is the rules' choice. Stored models depend on these features and their order.
+    """
     size = len(tokens)
     features = np.zeros((len(tree), FEATURE_COUNT), np.int32)
     above = np.full(len(tree), NONE, np.int64)  # the role of the phrase that joins next
@@ -50,11 +53,12 @@ def node_features(tokens: Records, tree: Records, role_symbols: Ints, by_rule: F
         )
         lengths = min(joining.end - joining.start, 5) * 8 + min(joined.end - joined.start, 5)
         contexts = (
-            (0, np.int64(by_rule[number])), (tag, 0), (word, 0), (head_tag, 0), (head_word, 0), (tag, head_tag),
-            (word, head_tag), (tag, head_word), (first, 0), (last, 0), (last, before_last), (last, head_word),
-            (last, head_tag), (last, word), (last, inner_first), (last, inner_last), (last, following),
-            (last, inner_role), (last, head_role), (last, above[number]), (first, preceding), (first, head_word),
-            (lengths, 0), (ending, word), (inner_role, head_tag), (last, lengths),
+            (0, np.int64(by_rule[number])), (tag, 0), (word, 0), (head_tag, 0), (head_word, 0),
+            (tag, head_tag), (word, head_tag), (tag, head_word), (first, 0), (last, 0), (last, before_last),
+            (last, head_word), (last, head_tag), (last, word), (last, inner_first), (last, inner_last),
+            (last, following), (last, inner_role), (last, head_role), (last, above[number]),
+            (first, preceding), (first, head_word), (lengths, 0), (ending, word), (inner_role, head_tag),
+            (last, lengths),
         )  # fmt: skip
         for template in range(FEATURE_COUNT):
             features[number, template] = _hash(template, role, contexts[template][0], contexts[template][1])

@@ -35,7 +35,7 @@ RULE_FEATURE_COUNT = len(RULE_FEATURES)
 
 
 class Scorer(NamedTuple):
-    """Search needs only scores, so its `tally` is empty. A finished derivation collects its features there."""
+    """In search `tally` is empty. A finished derivation collects its features there."""
 
     weights: Doubles
     tally: Doubles

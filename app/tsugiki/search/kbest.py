@@ -54,7 +54,7 @@ class Derivations(NamedTuple):
     pieces: Records
 
     def starting_at(self, number: int) -> "Derivations":
-        return Derivations(*(column[number:] for column in self[:-2]), *self[-2:])
+        return self._replace(**{name: getattr(self, name)[number:] for name in self._fields[:-2]})
 
 
 @kernel

@@ -153,11 +153,11 @@ def add_option(tables: Tables, scorer: Scorer, rule: int, options: Records, firs
 
 @routine
 def find_matches(tables: Tables, lattice: Lattice, scorer: Scorer, spare_options: int) -> Matches:
-    """Match and rank. Every word gets a match of its own. The first `spare_options` options are left unset."""
+    """Match and rank. Every word gets a match of its own. The first `spare_options` are left unset."""
     first = np.zeros(len(lattice.first), np.int64)
     room = 8 * len(lattice.pieces)
     while True:
-        matches = np.empty(room, MATCH)
+        matches: Records = np.empty(room, MATCH)
         work = (
             np.empty(MAX_SOURCE, np.int32),
             np.empty(MAX_SOURCE, np.int32),

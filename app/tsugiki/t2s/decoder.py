@@ -129,7 +129,7 @@ def _corners(search: _Search, node_number: int) -> int:
 
 @kernel
 def _translate_node(search: _Search, node: int) -> None:
-    """Try every corner, then neighbours best first, guessing that the LM likes them as it did their origin."""
+    """Try every corner, then neighbours best first, guessing that the LM likes each as it did the last."""
     graph, cells, options = search.graph, search.cells, search.found.options
     corners = made = _corners(search, node)
     queued = 0

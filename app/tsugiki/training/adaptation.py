@@ -25,9 +25,8 @@ class Base:
         self.model = Model(folder)
         self.manifest, self.checksum = self.model.manifest, self.model.manifest.checksum
         if (self.manifest.source, self.manifest.target) != (source, target):
-            raise InputError(
-                f"The base {folder} translates {self.manifest.source} to {self.manifest.target}, not {source} to {target}."
-            )
+            own = f"{self.manifest.source} to {self.manifest.target}"
+            raise InputError(f"The base {folder} translates {own}, not {source} to {target}.")
 
     def classifiers(self) -> dict[str | None, Stage]:
         """The base's phrases are in its own order, so the new ones must be too."""

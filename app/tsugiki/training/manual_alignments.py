@@ -42,8 +42,8 @@ def read_manual_alignments(
                 lines.append(_read_line(line, reader))
         except ValueError:
             raise InputError(
-                f"{path}, line {number}: expected English or Chinese words, Japanese words, and links such as "
-                "0-1 that count those words from 0, in three columns with tabs between."
+                f"{path}, line {number}: expected English or Chinese words, Japanese words, and links "
+                "such as 0-1 that count from 0, in three columns with tabs between."
             ) from None
     sentences, rows = [], []
     for (sentence, _, _), (_, links) in zip(
@@ -54,7 +54,7 @@ def read_manual_alignments(
             rows.append(
                 sorted({(max(bisect_right(sentence.starts, at) - 1, 0), target) for at, target in links})
             )
-    links = Ragged(
+    linked = Ragged(
         np.array([link for row in rows for link in row], LINK), offsets_of([len(row) for row in rows])
     )
-    return encode_tokens(sentences, grammar_of(reader.source), word_id), links
+    return encode_tokens(sentences, grammar_of(reader.source), word_id), linked

@@ -76,6 +76,8 @@ class _Run:
         corpus = read_corpus(job.corpora, job.source, job.target)
         stages.say(corpus.summary())
         self.all_pairs = corpus.pairs
+        self.pairs: Pairs
+        self.dev: Pairs
         if job.dev:
             self.pairs, self.dev = corpus.pairs, read_corpus(job.dev, job.source, job.target).pairs
         else:

@@ -139,7 +139,7 @@ def _store(counted: _Counted, by_factors: Doubles, rules: Spelled, reordering: b
     trie, nodes = build_trie(Ragged(rules.sources[in_source], offsets_of(in_source.sum(axis=1))))
     order = np.lexsort((*rules.targets.T[2::-1], nodes))  # neighbours that look alike compress better
     source, target = rules.sums[:, 0], rules.sums[:, 1]
-    features = [
+    features: list[Doubles] = [
         counted.direct,
         counted.inverse,
         target[:, LEXICAL],

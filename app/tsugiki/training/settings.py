@@ -26,91 +26,117 @@ TargetFactor = Literal["surface", "lemma", "pos", "class", "pair"]
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    seed: int = Field(1, ge=0, lt=2**31, description="Seeds every random choice.")
-    backends: Listed[Backend] = Field(("t2s", "pbmt"), min_length=1, description="The backends to train.")
-    preorder: Listed[Preorder] = Field(
-        (), description="Orders to train pbmt on; by default, the language's best."
+    seed: int = Field(default=1, ge=0, lt=2**31, description="Seeds every random choice.")
+    backends: Listed[Backend] = Field(
+        default=("t2s", "pbmt"), min_length=1, description="The backends to train."
     )
-    max_words: int = Field(80, ge=2, le=160, description="Pairs with a longer side are left out.")
+    preorder: Listed[Preorder] = Field(
+        default=(), description="Orders to train pbmt on; by default, the language's best."
+    )
+    max_words: int = Field(default=80, ge=2, le=160, description="Pairs with a longer side are left out.")
     held_out: int = Field(
-        1000, ge=0, description="Without --dev, the most pairs to hold out (up to a tenth)."
+        default=1000, ge=0, description="Without --dev, the most pairs to hold out (up to a tenth)."
     )
 
     empty_categories: bool = Field(
-        True, description="Whether to restore dropped Japanese subjects and objects."
+        default=True, description="Whether to restore dropped Japanese subjects and objects."
     )
-    endings_apart: bool = Field(False, description="Whether Japanese stems and endings are separate words.")
+    endings_apart: bool = Field(
+        default=False, description="Whether Japanese stems and endings are separate words."
+    )
 
-    alignment_iterations: int = Field(4, ge=1, description="EM rounds of each of the two alignment models.")
-    alignment_threshold: float = Field(0.3, gt=0, lt=1, description="The posterior that a link needs.")
-    align_on: Listed[Literal["surface", "lemma"]] = Field(
-        ("lemma", "surface"), min_length=1, max_length=2, description="What words are to the aligner."
+    alignment_iterations: int = Field(
+        default=4, ge=1, description="EM rounds of each of the two alignment models."
     )
-    realign: bool = Field(True, description="Whether to align again, with the source in a learned order.")
+    alignment_threshold: float = Field(
+        default=0.3, gt=0, lt=1, description="The posterior that a link needs."
+    )
+    align_on: Listed[Literal["surface", "lemma"]] = Field(
+        default=("lemma", "surface"), min_length=1, max_length=2, description="What words are to the aligner."
+    )
+    realign: bool = Field(
+        default=True, description="Whether to align again, with the source in a learned order."
+    )
 
     combine: Listed[Literal["backoff", "either", "both"]] = Field(
-        (),
+        default=(),
         description="How further source factors are used; by default lemma backoff, pos either, class both.",
     )
     source_factors: Listed[Literal["surface", "lemma", "pos", "class"]] = Field(
-        ("surface", "lemma"), min_length=1, description="What tables are keyed by."
+        default=("surface", "lemma"), min_length=1, description="What tables are keyed by."
     )
     target_factors: Listed[TargetFactor] = Field(
-        ("surface", "class", "pair"), min_length=1, description="What language models see."
+        default=("surface", "class", "pair"), min_length=1, description="What language models see."
     )
-    lm_order: int = Field(5, ge=2, le=9, description="The order of word and lemma LMs.")
-    tag_lm_order: int = Field(7, ge=2, le=9, description="The order of tag and class LMs.")
-    lm_min_counts: Listed[int] = Field((1,), min_length=1, description="For bigrams, trigrams, and so on.")
+    lm_order: int = Field(default=5, ge=2, le=9, description="The order of word and lemma LMs.")
+    tag_lm_order: int = Field(default=7, ge=2, le=9, description="The order of tag and class LMs.")
+    lm_min_counts: Listed[int] = Field(
+        default=(1,), min_length=1, description="For bigrams, trigrams, and so on."
+    )
     tag_lm_min_counts: Listed[int] = Field(
-        (1, 1, 2), min_length=1, description="The same for tag and class LMs."
+        default=(1, 1, 2), min_length=1, description="The same for tag and class LMs."
     )
     text_lm_min_counts: Listed[int] = Field(
-        (1, 2), min_length=1, description="The same for the LM of --lm-text."
+        default=(1, 2), min_length=1, description="The same for the LM of --lm-text."
     )
-    classes: int = Field(128, ge=2, le=1000, description="How many word classes to induce.")
+    classes: int = Field(default=128, ge=2, le=1000, description="How many word classes to induce.")
 
-    binarization: Shape = Field("head", description="The shape of t2s trees.")
-    forest_size: float = Field(0.5, ge=0, le=10, description="Rival parses for each word; 0 for one tree.")
-    composed_rules: int = Field(6, ge=1, le=8, description="Minimal rules that may form one t2s rule.")
-    nonterminals: int = Field(2, ge=1, le=3, description="Variables in a t2s rule.")
-    attachment: Literal["top", "exhaustive"] = Field("top", description="Where unaligned target words go.")
-    whole_phrases: int = Field(
-        7, ge=0, le=12, description="Constituents of up to this many words are rules too."
+    binarization: Shape = Field(default="head", description="The shape of t2s trees.")
+    forest_size: float = Field(
+        default=0.5, ge=0, le=10, description="Rival parses for each word; 0 for one tree."
     )
-    phrase_words: int = Field(7, ge=1, le=12, description="The longest source side of a phrase pair.")
-    table_limit: int = Field(20, ge=1, le=200, description="Translations kept for each source side.")
+    composed_rules: int = Field(
+        default=6, ge=1, le=8, description="Minimal rules that may form one t2s rule."
+    )
+    nonterminals: int = Field(default=2, ge=1, le=3, description="Variables in a t2s rule.")
+    attachment: Literal["top", "exhaustive"] = Field(
+        default="top", description="Where unaligned target words go."
+    )
+    whole_phrases: int = Field(
+        default=7, ge=0, le=12, description="Constituents of up to this many words are rules too."
+    )
+    phrase_words: int = Field(default=7, ge=1, le=12, description="The longest source side of a phrase pair.")
+    table_limit: int = Field(default=20, ge=1, le=200, description="Translations kept for each source side.")
     rare_rule_size: int = Field(
-        6, ge=1, description="A rule seen once is kept only up to this source length."
+        default=6, ge=1, description="A rule seen once is kept only up to this source length."
     )
     max_rules: int = Field(
-        5_000_000, ge=1, description="Rules kept in a table: those seen most, and each word's best."
+        default=5_000_000, ge=1, description="Rules kept in a table: those seen most, and each word's best."
     )
     favoured_pairs: int = Field(
-        0, ge=0, description="How many of the first pairs are of the kind that matters most."
+        default=0, ge=0, description="How many of the first pairs are of the kind that matters most."
     )
-    favour: int = Field(4, ge=1, le=100, description="How many times their rules count.")
+    favour: int = Field(default=4, ge=1, le=100, description="How many times their rules count.")
 
-    tuner: Literal["risk", "mert", "none"] = Field("risk", description="How the weights are fitted.")
-    tune_on: Literal["bleu", "ribes", "both"] = Field("bleu", description="What tuning maximises.")
-    tuning_rounds: int = Field(4, ge=1, description="Times that the dev set is decoded.")
-    tuning_list: int = Field(50, ge=2, le=1000, description="Translations listed for each dev sentence.")
+    tuner: Literal["risk", "mert", "none"] = Field(default="risk", description="How the weights are fitted.")
+    tune_on: Literal["bleu", "ribes", "both"] = Field(default="bleu", description="What tuning maximises.")
+    tuning_rounds: int = Field(default=4, ge=1, description="Times that the dev set is decoded.")
+    tuning_list: int = Field(
+        default=50, ge=2, le=1000, description="Translations listed for each dev sentence."
+    )
 
-    beam: int = Field(12, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
-    t2s_beam: int = Field(20, ge=1, le=10_000, description="Hypotheses that t2s keeps at each node.")
-    pop_limit: int = Field(150, ge=0, le=100_000, description="Rule applications tried at each t2s node.")
-    margin: float = Field(9.0, gt=0, description="Hypotheses this many nats behind the best are dropped.")
+    beam: int = Field(default=12, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
+    t2s_beam: int = Field(default=20, ge=1, le=10_000, description="Hypotheses that t2s keeps at each node.")
+    pop_limit: int = Field(
+        default=150, ge=0, le=100_000, description="Rule applications tried at each t2s node."
+    )
+    margin: float = Field(
+        default=9.0, gt=0, description="Hypotheses this many nats behind the best are dropped."
+    )
     context_gain: float = Field(
-        1.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
+        default=1.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
     )
     distortion_limit: int | None = Field(
-        None, ge=0, le=50, description="By default 6, or 12 with no preordering."
+        default=None, ge=0, le=50, description="By default 6, or 12 with no preordering."
     )
 
     compression: Literal["deflate", "lzma"] = Field(
-        "deflate", description="lzma is smaller, and slower to write."
+        default="deflate", description="lzma is smaller, and slower to write."
     )
-    credits: tuple[str, ...] = Field((), description="Lines about the data, for the model card.")
-    notes: tuple[str, ...] = Field((), description="Lines about known weaknesses, for the model card.")
+    credits: tuple[str, ...] = Field(default=(), description="Lines about the data, for the model card.")
+    notes: tuple[str, ...] = Field(
+        default=(), description="Lines about known weaknesses, for the model card."
+    )
 
 
 def read_settings(recipe: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:

@@ -46,7 +46,7 @@ class Stages:
     def run(
         self, title: str, code: Callable[..., Any], inputs: object, make: Callable[[Advance], Arrays]
     ) -> Stage:
-        """Return what `make` gives, or gave. `inputs` names all that it depends on beside the module of `code`."""
+        """Return what `make` gives, or gave. It may depend only on `inputs` and the module of `code`."""
         key = code_key(code, title, inputs)
         path = self.folder / f"{key}.npz"
         self._used.add(path)

@@ -1,7 +1,18 @@
 """Which systems a model gets, and what each is before tuning."""
 
+from typing import cast
+
 from tsugiki.errors import InputError
-from tsugiki.model.manifest import Manifest, Preorder, SearchLimits, System, TableEntry
+from tsugiki.model.manifest import (
+    Manifest,
+    Preorder,
+    SearchLimits,
+    Source,
+    SourceFactor,
+    System,
+    TableEntry,
+    Target,
+)
 from tsugiki.preorder.head_final import HEAD_FINAL_RULES
 from tsugiki.search.features import PHRASE_FEATURES, SHARED_FEATURES, TABLE_FEATURES, TREE_FEATURES
 from tsugiki.training.scoring import Pruning
@@ -71,7 +82,7 @@ def _factors_used(settings: Settings, use: str) -> tuple[str, ...]:
 
 def _table_entries(system: str, settings: Settings) -> list[TableEntry]:
     keys = [settings.source_factors[0], *_factors_used(settings, "either")]
-    entries = [TableEntry(name=factor, part=f"{system}-{factor}", factor=factor) for factor in keys]
+    entries = [TableEntry(name=key, part=f"{system}-{key}", factor=cast(SourceFactor, key)) for key in keys]
     if _factors_used(settings, "backoff"):
         entries.append(TableEntry(name="backoff", part="backoff", factor="lemma", backoff=True))
     return entries
@@ -121,8 +132,8 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
             weights=_starting_weights(PHRASE_FEATURES, tables, models, settings),
         )
     return Manifest(
-        source=source,
-        target=target,
+        source=cast(Source, source),
+        target=cast(Target, target),
         empty_categories=settings.empty_categories and source == "ja",
         endings_apart=settings.endings_apart,
         language_models={name: f"lm-{name}" for name in models},

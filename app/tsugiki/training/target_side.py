@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Bytes, Ints, Ragged, row_numbers
+from tsugiki.arrays import Bytes, Ints, Longs, Ragged, row_numbers
 from tsugiki.lm.estimation import estimate, quantise
 from tsugiki.lm.query import StoredLanguageModel
 from tsugiki.model.parts import pack_words, unpack_words
@@ -19,7 +19,7 @@ _OPENERS = (".", "!", "?", '"', ":", "(")
 class TargetSide(NamedTuple):
     """A target word is a spelling, with its tag and its source word if a factor needs them.
 
-    Each factor numbers the words densely. `pair` is the word itself, for a bilingual LM (Niehues et al. 2011).
+    Each factor numbers the words densely. `pair` tells all apart, for a bilingual LM (Niehues et al. 2011).
     """
 
     text: Ints  # the word of each token of the corpus
@@ -31,7 +31,7 @@ class TargetSide(NamedTuple):
 
     @property
     def plain_text(self) -> Ints:
-        """The text with one word for each spelling. Rules are counted in it, so factors do not thin them out."""
+        """The text with one word for each spelling. Rules are counted in it, or factors would thin them."""
         firsts = np.unique(self.surface, return_index=True)[1].astype(np.int32)
         return firsts[self.surface[self.text]]
 
@@ -49,7 +49,7 @@ def _truecase(bitext: Bitext, words: list[str]) -> Ints:
     return np.where(opens, recased[spellings], spellings)
 
 
-def _factor(values: Ints, ids: Ints, size: int) -> Ints:
+def _factor(values: Ints | Longs, ids: Ints, size: int) -> Ints:
     """Number the factor `values` of the words `ids` from FIRST_WORD. Other words' factor is unknown."""
     factor = np.zeros(size, np.int32)
     factor[:FIRST_WORD], factor[ids] = (

@@ -82,7 +82,7 @@ def _close(phrase: _Phrase, label: int, head: int, dependent: int) -> None:
 
 @kernel
 def _lowest_rank(tokens: Records, heads: Ints, rules: Attachments, head: int, start: int, side: int) -> int:
-    """Return the lowest rank among the dependents from `start` outward: a near one cannot hold up a far one."""
+    """Return the lowest rank of the dependents from `start` outward, so that none holds up a farther one."""
     lowest = np.iinfo(np.int32).max
     for token in range(start, len(heads) if side else -1, 1 if side else -1):
         if heads[token] == head:

@@ -83,7 +83,7 @@ def _likeness(first: Ragged, first_word: int, second: Ragged, second_word: int) 
 
 @routine
 def _number_pairs(corpus: _Corpus, by_word: Longs, sentences: Longs) -> int:
-    """Fill the cells. `by_word` lists the source tokens word by word. Return how many word pairs there are."""
+    """Fill the cells, and count the word pairs. `by_word` lists the source tokens word by word."""
     source, target = corpus.source.words, corpus.target.words
     owners = np.full(len(corpus.target.spellings.offsets), -1, np.int32)
     numbers, count = np.empty(len(owners), np.int32), 0
@@ -195,9 +195,9 @@ def _maximise(words: Ints, counts: _Counts, priors: Floats, positional: bool) ->
 def link_beliefs(
     source: Side, target: Side, iterations: int, advance: Advance, known: Lexicon | None = None
 ) -> Bytes:
-    """Return how likely each link is, from 0 to CERTAIN, in a grid for each pair. No sentence may be empty."""
+    """Return a grid for each pair of how likely each link is, up to CERTAIN. No sentence may be empty."""
     corpus, words = _index(source, target)
-    priors = _LIKENESS_BONUS * corpus.likeness + _FLOOR
+    priors: Floats = _LIKENESS_BONUS * corpus.likeness + _FLOOR
     if known and len(known.keys):
         keys = words[0].astype(np.int64) << 32 | words[1]
         places = np.minimum(np.searchsorted(known.keys, keys), len(known.keys) - 1)
@@ -221,7 +221,7 @@ def link_beliefs(
         advance(1 / (2 * iterations))
         return _Counts(*map(sum, zip(*shards, strict=True)))  # type: ignore[arg-type]
 
-    model = _maximise(words, no_counts(), priors + 0.01, positional=False)
+    model = _maximise(words, no_counts(), priors + np.float32(0.01), positional=False)
     model.nulls[:] = 0.01
     for done in range(1, 2 * iterations):
         model = _maximise(words, sweep(model), priors, positional=done >= iterations)
