@@ -1,8 +1,11 @@
-"""What the experiments share: the corpora, training a variant, scoring it, and writing tables into the docs."""
+"""What the experiments share: corpora, training a variant, scoring it, and writing tables into the docs."""
 
 import argparse
+import os
 import random
 import re
+import shutil
+import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -42,6 +45,11 @@ class Outcome(NamedTuple):
     @property
     def ribes(self) -> float:
         return self.report.scores["ribes"]
+
+
+class Cost(NamedTuple):
+    cpu_seconds: float
+    gigabytes: float
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -85,7 +93,17 @@ def train_variant(task: Task, settings: dict[str, Any], scratch: Path, **job: An
     out = scratch / f"model-{task.source}-{task.target}"
     common = Job(task.train, task.source, task.target, out, [task.dev], read_settings(None, settings))
     train(common._replace(stages=scratch / "stages", quiet=True, **job))
-    return Engine(out)
+    return Engine(out, parsers=job.get("parsers"))
+
+
+def timed_training(arguments: Sequence[object], out: Path) -> Cost:
+    """Run `tsugiki train` from nothing, as a user would. Its workers count; the memory is the largest's."""
+    shutil.rmtree(out.with_name(f".{out.name}.stages"), ignore_errors=True)
+    command = [sys.executable, "-m", "tsugiki.cli", "train", *map(str, arguments), "--out", str(out)]
+    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
+    if status:
+        raise SystemExit("Training failed.")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
 
 
 def measure(engine: Engine, system: Options | str, test: Path, timed_on: Sequence[str] = ()) -> Outcome:
@@ -103,12 +121,6 @@ def measure(engine: Engine, system: Options | str, test: Path, timed_on: Sequenc
         outputs, [reference for _, reference in pairs], engine.manifest.target, ["bleu", "ribes"]
     )
     return Outcome(report, speed, engine.manifest)
-
-
-def run_variant(task: Task, settings: dict[str, Any], scratch: Path) -> dict[str, Outcome]:
-    """Return the outcome of each of the variant's systems."""
-    engine = train_variant(task, settings, scratch)
-    return {name: measure(engine, name, task.test) for name in engine.manifest.systems}
 
 
 def against(baseline: Report, report: Report, metric: str = "bleu") -> str:

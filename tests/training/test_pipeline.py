@@ -119,6 +119,8 @@ def test_held_out_pairs_share_no_source_with_training():
         {"binarization": "right", "composed_rules": 1, "nonterminals": 1},
         {"binarization": "none", "tuner": "mert", "tune_on": "both"},
         {"binarization": "dependency", "forest_size": 1},
+        {"source_factors": "surface,pos,class", "target_factors": "surface"},
+        {"source_factors": "pos,lemma", "target_factors": "pair,class"},
         {"endings_apart": True, "empty_categories": False, "preorder": "none,learned-alone"},
         {
             "source_factors": "surface,lemma",

@@ -1,0 +1,84 @@
+"""Kendall's tau of a preordering, against one automatic alignment that favours no order."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.arrays import Floats, Ragged, row, row_numbers, take
+from tsugiki.corpus.reading import read_corpus
+from tsugiki.model.loading import Model
+from tsugiki.model.parts import unpack_words
+from tsugiki.preorder.preorderer import Preorderer, arrange
+from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
+from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
+from tsugiki.training.preordering import target_positions
+from tsugiki.training.settings import Settings
+from tsugiki.training.views import View, view_of
+from tsugiki.vocabulary import Vocabulary
+
+_EMPTY_WORDS = ("*pro*", "*pro:speaker*", "*pro:hearer*", "*T*")
+
+
+class Aligned(NamedTuple):
+    """Parsed sentences, and the mean target position of each token, or NaN."""
+
+    pairs: Sequence[tuple[str, str]]
+    tokens: Ragged
+    positions: list[Floats]
+    words: list[str]
+
+
+def _analyse(pairs: Sequence[tuple[str, str]], source: str, target: str, empty_categories: bool) -> Bitext:
+    with ThreadPoolExecutor(1) as executor:
+        reader = Reader(source, target, Settings().max_words, empty_categories=empty_categories)
+        return analyse_corpus(pairs, reader, Vocabulary().words, executor, lambda _: None)
+
+
+def align(corpora: Sequence[Path], held_out: Sequence[Path], source: str, target: str) -> dict[Path, Aligned]:
+    """Align with each sentence's words shuffled: an aligner favours whatever order it is given."""
+    parts = [read_corpus(paths, source, target).pairs for paths in (*([path] for path in held_out), corpora)]
+    bitext = _analyse([pair for pairs in parts for pair in pairs], source, target, empty_categories=False)
+    slots, *columns = view_of(bitext, None)
+    order = np.lexsort((np.random.default_rng(1).random(len(slots.values)), row_numbers(slots)))
+    shuffled = View(Ragged(slots.values[order], slots.offsets), *(column[order] for column in columns))
+    plan = AlignmentPlan(source, ["lemma"], Settings().alignment_iterations, Settings().alignment_threshold)
+    links = align_bitext(bitext, shuffled, plan, [], lambda _: None)
+    aligned, start = {}, 0
+    for path, pairs in zip(held_out, parts, strict=False):
+        rows = np.arange(*np.searchsorted(bitext.origins, [start, start := start + len(pairs)]))
+        positions = [target_positions(row(links, n), len(row(bitext.source, n))) for n in rows.tolist()]
+        aligned[path] = Aligned(
+            pairs, take(bitext.source, rows), positions, unpack_words(bitext.source_words)
+        )
+    return aligned
+
+
+def tau(preorderer: Preorderer, aligned: Aligned) -> float:
+    """Return the sentences' mean Kendall's tau. Unaligned words and ties are left out."""
+    slots, values = arrange(preorderer, aligned.tokens), []
+    for number, positions in enumerate(aligned.positions):
+        arranged = positions[row(slots, number)]
+        signs = np.triu(np.sign(np.nan_to_num(arranged - arranged[:, None])))
+        if signs.any():
+            values.append(signs.sum() / np.abs(signs).sum())
+    return float(np.mean(values))
+
+
+def system_tau(model: Model, system: str, aligned: Aligned) -> float:
+    """Return tau for a pbmt system. Its empty categories steer the order, but are not counted."""
+    manifest, tokens, words, positions = model.manifest, aligned.tokens, aligned.words, aligned.positions
+    if manifest.empty_categories:
+        restored = _analyse(aligned.pairs, manifest.source, manifest.target, empty_categories=True)
+        tokens, words, positions = restored.source, unpack_words(restored.source_words), []
+        empty = [number for number, word in enumerate(words) if word in map(str.lower, _EMPTY_WORDS)]
+        for number, overt in enumerate(aligned.positions):
+            positions.append(np.full(len(row(tokens, number)), np.nan, np.float32))
+            positions[-1][~np.isin(row(tokens, number)["word"], empty)] = overt
+    numbers, renumbered = np.array([*map(model.source_vocabulary.find, words)]), tokens.values.copy()
+    for field in ("word", "lemma", "tag"):
+        renumbered[field] = numbers[renumbered[field]]
+    in_model = aligned._replace(tokens=Ragged(renumbered, tokens.offsets), positions=positions)
+    return tau(model.preorderer(manifest.systems[system]), in_model)
