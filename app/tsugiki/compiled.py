@@ -41,7 +41,7 @@ def _compile(function: Function, **options: bool) -> Function:
     previous = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     numba.config.CACHE_DIR = str(cache_folder() / "kernels" / key)  # type: ignore[attr-defined]
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))  # type: ignore[call-overload]
     finally:
         numba.config.CACHE_DIR = previous  # type: ignore[attr-defined]
 

@@ -1,6 +1,7 @@
 """Cutting Japanese verbs and adjectives into stem and ending, so that 書き and 書か share 書."""
 
 from os.path import commonprefix
+from typing import Any
 
 from tsugiki.analysis.sentence import ROOT, Sentence
 
@@ -23,7 +24,8 @@ _COLUMNS = (
 def split_endings(sentence: Sentence) -> Sentence:
     """Return the sentence with each ending as a token of its own. If parsed, it depends on its stem."""
     columns = {name: getattr(sentence, name) for name in _COLUMNS if getattr(sentence, name)}
-    rows, places = [], []
+    rows: list[dict[str, Any]] = []
+    places = []
     for at, (word, lemma) in enumerate(zip(sentence.words, sentence.lemmas, strict=True)):
         token = {name: column[at] for name, column in columns.items()}
         inflects = sentence.xpos[at].startswith(("動詞", "形容詞"))
@@ -41,8 +43,8 @@ def split_endings(sentence: Sentence) -> Sentence:
             }
             rows.append(token | ending | {"heads": at, "relations": "fixed", "readings": ""})
             token |= {"words": word[:cut], "ends": middle, "readings": ""}
-    split = Sentence(
-        sentence.text, **{name: [row[name] for row in rows] for name in {*columns, *_COLUMNS[:3]}}
-    )
+    split = Sentence(sentence.text, [], [], [])
+    for name in columns:
+        setattr(split, name, [row[name] for row in rows])
     split.heads = [ROOT if head == ROOT else places[head] for head in split.heads]
     return split

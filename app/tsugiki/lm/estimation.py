@@ -1,7 +1,7 @@
 """Interpolated n-gram estimation: modified Kneser-Ney (Chen and Goodman 1998) or Witten-Bell."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -96,7 +96,8 @@ def estimate(
     levels = _count(sentences, token_count, order)
     lower = np.array([1 / (np.count_nonzero(levels[0].counts) + (levels[0].counts[UNKNOWN] == 0))])
     kept_below = np.ones(1, bool)
-    fanout, labels, probabilities, backoffs = [], [np.zeros(1, np.int64)], [np.ones(1)], []
+    fanout, labels, probabilities = [], [np.zeros(1, np.int64)], [np.ones(1)]
+    backoffs: list[Any] = []
     for length, (level, above) in enumerate(zip(levels, [*levels[1:], None], strict=True)):
         kept = level.counts >= (min_counts[min(length, len(min_counts)) - 1] if length else 0)
         shares = _own_shares(level, above, smoothing) * kept

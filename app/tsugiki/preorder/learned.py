@@ -1,5 +1,7 @@
 """A linear classifier that keeps or swaps the children of each node (after Hoshino et al. 2015)."""
 
+from typing import Any
+
 import numpy as np
 
 from tsugiki.arrays import NONE, Flags, Floats, Ints, Records, mix
@@ -10,7 +12,7 @@ FEATURE_COUNT = 26
 
 
 @kernel
-def _hash(template: int, first: int, second: int, third: int) -> int:
+def _hash(template: int, first: Any, second: Any, third: Any) -> int:
     return mix(mix(mix(template, first), second), third) & (WEIGHT_COUNT - 1)
 
 

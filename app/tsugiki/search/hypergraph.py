@@ -58,7 +58,7 @@ class Hypergraph(NamedTuple):
 
 @routine
 def new_hypergraph(beam_count: int, width: int, margin: float, edges_each: int) -> Hypergraph:
-    beams = np.zeros(beam_count, BEAM)
+    beams: Records = np.zeros(beam_count, BEAM)
     for beam in beams:
         beam.floor = beam.best = -np.inf
     draft = np.zeros(1, EDGE)

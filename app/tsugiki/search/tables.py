@@ -26,7 +26,7 @@ MAX_SOURCE = 12  # symbols in a rule's source side
 
 # Every table set starts with these rules, which let any input translate.
 COPY_RULE, DROP_RULE, STRAIGHT_RULE, INVERTED_RULE = range(4)
-_BUILT_IN = ([COPY], [], [VARIABLE, VARIABLE + 1], [VARIABLE + 1, VARIABLE])
+_BUILT_IN: tuple[list[int], ...] = ([COPY], [], [VARIABLE, VARIABLE + 1], [VARIABLE + 1, VARIABLE])
 
 RULE = np.dtype(
     [

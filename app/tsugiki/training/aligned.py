@@ -24,7 +24,7 @@ def negations(lemmas: Ints, words: Sequence[str]) -> Ints:
 def _describe(tokens: Records, own: Longs, partners: Ints, partner_symbols: Ints) -> None:
     """Fill in spans and lexical weights, given for each link its token here and its partner there."""
     symbols = np.unique(tokens["symbol"], return_inverse=True)[1]
-    partner_symbols = np.unique(partner_symbols, return_inverse=True)[1]
+    partner_symbols = np.unique(partner_symbols, return_inverse=True)[1].astype(np.int32)
     low, high = np.full(len(tokens), UNLINKED, np.int32), np.zeros(len(tokens), np.int32)
     np.minimum.at(low, own, partners)
     np.maximum.at(high, own, partners + 1)

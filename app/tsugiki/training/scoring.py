@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Bytes, Doubles, Longs, Ragged, Records, offsets_of
+from tsugiki.arrays import NONE, Bytes, Doubles, Floats, Longs, Ragged, Records, offsets_of
 from tsugiki.costs import to_costs
 from tsugiki.lm.estimation import discounts
 from tsugiki.search.cuts import CUT, AlignedCorpus
@@ -139,7 +139,7 @@ def _store(counted: _Counted, by_factors: Doubles, rules: Spelled, reordering: b
     trie, nodes = build_trie(Ragged(rules.sources[in_source], offsets_of(in_source.sum(axis=1))))
     order = np.lexsort((*rules.targets.T[2::-1], nodes))  # neighbours that look alike compress better
     source, target = rules.sums[:, 0], rules.sums[:, 1]
-    features: list[Doubles] = [
+    features: list[Doubles | Floats] = [
         counted.direct,
         counted.inverse,
         target[:, LEXICAL],

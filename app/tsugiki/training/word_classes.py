@@ -20,7 +20,7 @@ def _exchange(
     neighbours: tuple[Ragged, Ragged], times: tuple[Longs, Longs], counts: Longs, classes: Ints, total: int
 ) -> None:
     """Move each word to its best class. neighbours[0] lists what follows each word, and [1] what precedes."""
-    table = np.arange(_TABULATED) * np.log(np.maximum(np.arange(_TABULATED), 1))
+    table: Doubles = 1.0 * np.arange(_TABULATED) * np.log(np.maximum(np.arange(_TABULATED), 1))
     pairs, sizes = np.zeros((2, total, total), np.int64), np.zeros(total, np.int64)  # [side, its class, ours]
     for word in range(len(classes)):
         sizes[classes[word]] += counts[word]

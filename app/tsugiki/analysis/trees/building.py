@@ -97,7 +97,7 @@ def _project(
     """Build the phrase of `head` from the finished phrases, `tops`, of its dependents."""
     nodes, parts, ends = phrase.nodes, phrase.parts, phrase.ends
     ends[0], ends[1], parts[len(heads)] = len(heads), len(heads) + 1, head
-    label, dependent = np.int64(tokens[head].category), NONE
+    label, dependent = int(tokens[head].category), NONE
     while True:
         start, end = nodes[parts[ends[0]]].start, nodes[parts[ends[1] - 1]].end
         left = _lowest_rank(tokens, heads, rules, head, start - 1, 0)

@@ -98,7 +98,7 @@ def hmm_posteriors(trellis: Trellis, observations: int, states: int, jumps: Floa
             trellis.posteriors[at, state] *= ahead[state] * scale
             linked += trellis.posteriors[at, state]
             work[state] = trellis.emissions[at, state] * ahead[state] * scale
-        trellis.posteriors[at, 0] = max(1 - linked, 0)
+        trellis.posteriors[at, 0] = 1 - linked if linked < 1 else 0
         for state in range(states + 1):
             _add_scaled(
                 sums, REACH + 1 - state, work, 1, states, trellis.reached[at, state] * trellis.norms[state]

@@ -81,10 +81,10 @@ def symmetrize(beliefs: Bytes, source_anchors: Ragged, target_anchors: Ragged, t
         belief = beliefs[cell : cell + height * width].reshape(height, width)
         of_targets, of_sources = np.zeros((height, width), np.bool_), np.zeros((height, width), np.bool_)
         for j in range(width):
-            i = np.argmax(belief[:, j])
+            i = int(np.argmax(belief[:, j]))
             of_targets[i, j] = belief[i, j] > threshold
         for i in range(height):
-            j = np.argmax(belief[i])
+            j = int(np.argmax(belief[i]))
             of_sources[i, j] = belief[i, j] > threshold
         links = grow_diag_final_and(of_targets, of_sources)
         _tie_anchors(links, belief, sources, targets)

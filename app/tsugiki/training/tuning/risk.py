@@ -40,7 +40,7 @@ def minimum_risk(pool: Pool, weights: Doubles, free: Flags, prior: Doubles) -> D
         gains = pool.statistics @ by_statistic
         gains -= np.repeat(np.add.reduceat(shares * gains, starts), sizes)
         gradient = (shares * gains) @ pool.features * _SHARPNESS
-        return stiffness * moved @ moved - value, (2 * stiffness * moved - gradient) * free
+        return float(stiffness * moved @ moved - value), (2 * stiffness * moved - gradient) * free
 
     found = minimize(loss, weights - prior, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
     return np.where(free, prior + found.x, weights)
