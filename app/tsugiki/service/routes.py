@@ -151,6 +151,7 @@ async def frontend_settings(request: Request) -> schemas.FrontendSettings:
     settings = front_of(request).settings
     return schemas.FrontendSettings(
         charLimit=settings.max_characters,
+        alternativesLimit=settings.max_alternatives,
         frontendTimeout=200,  # milliseconds to wait after a keystroke
         apiKeys=bool(settings.api_keys),
         keyRequired=bool(settings.api_keys),

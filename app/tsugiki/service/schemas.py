@@ -94,6 +94,7 @@ class DefaultLanguages(BaseModel):
 
 class FrontendSettings(BaseModel):
     charLimit: int
+    alternativesLimit: int
     frontendTimeout: int
     apiKeys: bool
     keyRequired: bool

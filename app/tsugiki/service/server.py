@@ -19,6 +19,7 @@ from tsugiki.errors import InputError, TsugikiError
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.gate import Gate
 from tsugiki.service.logs import capture_logging, write_log
+from tsugiki.service.page.routes import router as page_router
 from tsugiki.service.routes import router
 from tsugiki.service.settings import Settings, is_loopback
 
@@ -39,7 +40,8 @@ def create_app(front: FrontEnd) -> FastAPI:
         title="Tsugiki",
         version=__version__,
         summary="Syntax-based statistical translation, with LibreTranslate's API.",
-        routes=list(router.routes),
+        routes=[*router.routes, *page_router.routes],
+        docs_url=None,  # FastAPI's own loads from another host
         redoc_url=None,
         exception_handlers={HTTPException: _no_such_route},
     )

@@ -1,0 +1,3 @@
+// Draws the OpenAPI description.
+
+SwaggerUIBundle({ url: "openapi.json", dom_id: "#description", deepLinking: true, validatorUrl: null });

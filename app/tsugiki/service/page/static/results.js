@@ -1,0 +1,43 @@
+// A card for each backend's translation.
+
+import { byId, html } from "./dom.js";
+
+const cards = new Map([...byId("results").children].map((card) => [card.dataset.backend, card]));
+
+for (const card of cards.values()) {
+  card.append(byId("result-body").content.cloneNode(true));
+  const copy = card.querySelector("button");
+  copy.addEventListener("click", async () => {
+    const written = navigator.clipboard.writeText(card.querySelector("output").value);
+    copy.textContent = await written.then(() => "Copied", () => "Not allowed to copy");
+    setTimeout(() => (copy.textContent = "Copy"), 1500);
+  });
+}
+
+export const translationBy = (backend) => cards.get(backend).querySelector("output").value;
+
+export function showCards(backends) {
+  for (const [backend, card] of cards) card.hidden = !backends.includes(backend);
+}
+
+/** Mark what is shown as out of date. */
+export function awaitResults() {
+  for (const card of cards.values()) card.ariaBusy = "true";
+}
+
+/** Show a reply of /translate, or nothing if there is none. */
+export function showResult(backend, reply, language = "", isDefault = false) {
+  const card = cards.get(backend);
+  const [output, list] = card.querySelectorAll("output, ol");
+  output.value = reply?.translatedText ?? "";
+  list.replaceChildren(...(reply?.alternatives ?? []).map((text) => html("li", {}, text)));
+  output.lang = list.lang = language;
+  const notes = [reply?.model, reply?.pivot && "through Japanese", isDefault && "default backend"];
+  card.querySelector(".note").textContent = notes.filter(Boolean).join(" · ");
+  card.querySelector("button").hidden = !(reply && navigator.clipboard); // plain HTTP has no clipboard
+  card.ariaBusy = "false";
+}
+
+export function clearResults() {
+  for (const backend of cards.keys()) showResult(backend, null);
+}
