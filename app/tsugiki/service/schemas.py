@@ -134,5 +134,6 @@ def body_of(schema: type[BaseModel]) -> dict[str, Any]:
     for field in described["properties"].values():
         if field.get("default") is None:
             field.pop("default", None)
-    content = {kind: {"schema": described} for kind in kinds}
+    example = {name: got["examples"][0] for name, got in described["properties"].items() if "examples" in got}
+    content = {kind: {"schema": described, "example": example} for kind in kinds}
     return {"requestBody": {"required": True, "content": content}}
