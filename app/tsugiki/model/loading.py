@@ -13,8 +13,9 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import label_symbols
 from tsugiki.arrays import Doubles, Ints
 from tsugiki.compiled import code_key
+from tsugiki.errors import ModelError
 from tsugiki.lm.query import LanguageModels, StoredLanguageModel, load_language_models
-from tsugiki.model.manifest import MANIFEST, System, damaged, open_model, part_path
+from tsugiki.model.manifest import MANIFEST, System, damaged, file_checksum, open_model, part_path
 from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
 from tsugiki.model.unpacking import unpacked
 from tsugiki.pbmt.backend import PhraseBackend
@@ -47,7 +48,12 @@ class Model:
         self._decoders: dict[str, Decoder] = {}
 
     def _read(self, part: str, names: Sequence[str]) -> list[Any]:
-        return read_part(part_path(self.folder, part), names)
+        path = part_path(self.folder, part)
+        arrays = read_part(path, names)
+        # Parts load late, and by then the folder may hold a newer model.
+        if file_checksum(path) != self.manifest.checksums.get(part):
+            raise ModelError(f"{path} has changed since the model was opened. Open the model again.")
+        return arrays
 
     @cached_property
     def source_vocabulary(self) -> Vocabulary:

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.arrays import Bytes
 from tsugiki.model.manifest import damaged
 
+Bytes = NDArray[np.uint8]  # not from tsugiki.arrays, which would bring Numba into the front end
 Arrays = dict[str, NDArray[Any]]
 
 SOURCE_WORDS, TARGET_WORDS, DICTIONARY, MEMORY = "source-words", "target-words", "dictionary", "memory"

@@ -13,8 +13,10 @@ import numpy as np
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
+from tsugiki.executors import core_count
+from tsugiki.memory.building import build_memory
 from tsugiki.model.manifest import Manifest, file_checksum, part_path, write_manifest
-from tsugiki.model.parts import Arrays, write_part
+from tsugiki.model.parts import MEMORY, Arrays, write_part
 from tsugiki.training.adaptation import Base
 from tsugiki.training.bitext import Reader
 from tsugiki.training.estimation import Estimation, Pairs
@@ -25,7 +27,6 @@ from tsugiki.training.publishing import drafting
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Stages
 from tsugiki.training.systems import plan_model
-from tsugiki.training.threads import core_count
 
 PAIRS = (("en", "ja"), ("ja", "en"), ("zh", "ja"))
 
@@ -141,6 +142,8 @@ class _Run:
             )  # a memory is small, and every term in it counts
             manifest.checksums = inherited
             self.write_parts(self.all_pairs, executor, draft)
+        if settings.exact_matches or (self.base and settings.exact_matches is None):
+            self._write(MEMORY, build_memory(self.all_pairs, manifest.source, manifest.target), draft)
         write_manifest(manifest, draft)
         (draft / "README.md").write_text(model_card(manifest), encoding="utf-8")
 

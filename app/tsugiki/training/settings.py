@@ -130,6 +130,10 @@ class Settings(BaseModel):
         default=None, ge=0, le=50, description="By default 6, or 12 with no preordering."
     )
 
+    exact_matches: bool | None = Field(
+        default=None,
+        description="Whether to store the pairs and answer from them; by default only with --base.",
+    )
     compression: Literal["deflate", "lzma"] = Field(
         default="deflate", description="lzma is smaller, and slower to write."
     )

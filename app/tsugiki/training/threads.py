@@ -1,16 +1,13 @@
 """Running compiled work on every core. Kernels release the interpreter's lock, so threads are enough."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from tsugiki.executors import core_count
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_threads(function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
