@@ -22,7 +22,8 @@ export async function loadLanguages(defaults) {
   const sources = languages.filter((each) => each.targets.length);
   offer(source, [["auto", "Detect language"], ...sources.map((each) => [each.code, each.name])]);
   refresh();
-  if (languages.some((each) => each.targets.includes(defaults.target.code))) target.value = defaults.target.code;
+  if (languages.some((each) => each.targets.includes(defaults.target.code)))
+    target.value = defaults.target.code;
 }
 
 export async function loadModels(signal) {
@@ -55,18 +56,30 @@ export function backends() {
 export function refresh() {
   const from = language(sourceLanguage());
   const targets = from?.targets.length ? from.targets : languages.flatMap((each) => each.targets);
-  offer(target, [...new Set(targets)].map((code) => [code, language(code).name]));
-  source[0].textContent = detected && from ? `${from.name} (detected)` : "Detect language";
+  offer(
+    target,
+    [...new Set(targets)].map((code) => [code, language(code).name]),
+  );
+  source[0].textContent = detected && from ? `${from.name} (auto)` : "Detect language";
   byId("swap").disabled = !language(target.value)?.targets.includes(sourceLanguage());
 
-  const rivals = legs().filter((leg) => leg.length > 1).flat().sort((a, b) => b.default - a.default);
-  offer(model, rivals.map((each) => [each.name, each.name]));
+  const rivals = legs()
+    .filter((leg) => leg.length > 1)
+    .flat()
+    .sort((a, b) => b.default - a.default);
+  offer(
+    model,
+    rivals.map((each) => [each.name, each.name]),
+  );
   byId("model-field").hidden = !rivals.length;
 
   const orders = (route()[0]?.systems ?? []).map((system) => system.preorder).filter(Boolean);
   if (preorder.dataset.model !== route()[0]?.name) preorder.replaceChildren(); // each model has its own default
   preorder.dataset.model = route()[0]?.name;
-  offer(preorder, orders.map((name) => [name, name === "none" ? "source order" : `${name} order`]));
+  offer(
+    preorder,
+    orders.map((name) => [name, name === "none" ? "source order" : `${name} order`]),
+  );
   preorder.hidden = orders.length < 2;
 
   byId("text").lang = sourceLanguage() ?? "";
@@ -87,7 +100,10 @@ export function glossary() {
   const terms = lines.flatMap((line, at) => {
     if (!line.trim()) return [];
     const separator = ["\t", " = ", "=", "＝"].find((each) => line.trim().includes(each));
-    const sides = line.trim().split(separator).map((side) => side.trim());
+    const sides = line
+      .trim()
+      .split(separator)
+      .map((side) => side.trim());
     if (sides.length === 2 && sides.every(Boolean)) return [sides];
     throw new Error(`Line ${at + 1} of the glossary should read: source = target`);
   });

@@ -7,8 +7,9 @@ const GUTTER = 84; // for the rows' names
 const LEVEL = 30; // between the tree's labels
 const BOX = 30; // a word's height
 const NOTE = 13; // a line under a word
-const LINKS = 46; // between rows
+const LINKS = 52; // between rows
 const GAP = 8;
+const SMALLEST = 0.72; // the scale below which the drawing scrolls instead
 const SIZES = { word: 16, small: 11 }; // as in explanation.css
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -27,10 +28,18 @@ function rowsOf(sentence) {
   const empties = new Map(sentence.empty_categories.map((each) => [each.token, each]));
   const sources = sentence.tokens.map(({ word }, at) => {
     const empty = empties.get(at);
-    return { text: empty ? `*${empty.type}*` : word, source: at, label: labels.get(at), notes: empty && emptyNotes(empty) };
+    return {
+      text: empty ? `*${empty.type}*` : word,
+      source: at,
+      empty,
+      label: labels.get(at),
+      notes: empty && emptyNotes(empty),
+    };
   });
   const preordered = (sentence.preordered ? preorderedWords(sentence) : []).map(({ text, token, rule }) =>
-    token === null ? { text, rule, inserted: true } : { text: empties.has(token) ? sources[token].text : text, source: token },
+    token === null
+      ? { text, rule, inserted: true }
+      : { text: empties.has(token) ? sources[token].text : text, source: token, empty: empties.get(token) },
   );
   const targets = sentence.target_tokens.map((text, at) => ({ text, target: at }));
   return [
@@ -80,13 +89,15 @@ function drawTree(node, words, into) {
 
 function drawWord(word, language) {
   const { x, y, width, text, notes = [] } = word;
-  const kind = word.notes ? "word empty" : word.inserted ? "word inserted" : "word";
+  const kind = word.empty ? "word empty" : word.inserted ? "word inserted" : "word";
   return svg(
     "g",
     { class: kind, role: "img", "aria-label": [text, ...notes].join(", "), lang: language },
     svg("rect", { x: x - width / 2, y, width, height: BOX, rx: 6 }),
     svg("text", { x, y: y + BOX / 2 + 6 }, text),
-    ...notes.map((note, at) => svg("text", { class: "tag", lang: "en", x, y: y + BOX + NOTE * (at + 1) }, note)),
+    ...notes.map((note, at) =>
+      svg("text", { class: "tag", lang: "en", x, y: y + BOX + NOTE * (at + 1) }, note),
+    ),
   );
 }
 
@@ -100,17 +111,24 @@ function drawLink(upper, lower) {
 export function drawDiagram(sentence) {
   const rows = rowsOf(sentence);
   const size = arrange(rows, heightOf(sentence.constituents) * LEVEL + 22);
-  const tree = svg("g", { class: "tree", role: "img", "aria-label": readable(sentence.tree), lang: sentence.source });
+  const tree = svg("g", {
+    class: "tree",
+    role: "img",
+    "aria-label": readable(sentence.tree),
+    lang: sentence.source,
+  });
   drawTree(sentence.constituents, rows[0].words, tree);
 
   const aligned = new Set(sentence.alignment.map(String));
   const joined = (upper, lower) =>
     "target" in lower ? aligned.has(`${upper.source},${lower.target}`) : upper.source === lower.source;
-  const links = rows.slice(1).flatMap((row, above) =>
-    row.words.flatMap((lower) =>
-      rows[above].words.filter((upper) => joined(upper, lower)).map((upper) => drawLink(upper, lower)),
-    ),
-  );
+  const links = rows
+    .slice(1)
+    .flatMap((row, above) =>
+      row.words.flatMap((lower) =>
+        rows[above].words.filter((upper) => joined(upper, lower)).map((upper) => drawLink(upper, lower)),
+      ),
+    );
   const drawnRows = rows.map(({ name, language, words, y }) =>
     svg(
       "g",
@@ -120,7 +138,13 @@ export function drawDiagram(sentence) {
     ),
   );
   arrowKeys(rows.map((row) => row.words.map((word) => word.node)));
-  const attributes = { ...size, role: "group", "aria-label": "Tree and word alignment" };
+  const attributes = {
+    width: size.width,
+    viewBox: `0 0 ${size.width} ${size.height}`,
+    role: "group",
+    "aria-label": "Tree and word alignment",
+  };
   const drawing = svg("svg", attributes, tree, ...links.map((link) => link.node), ...drawnRows);
+  drawing.style.minWidth = `${SMALLEST * size.width}px`;
   return { drawing, links, words: rows.flatMap((row) => row.words) };
 }

@@ -19,7 +19,9 @@ export function offer(select, choices) {
   const same = ([value, label], at) => select[at].value === value && select[at].textContent === label;
   if (choices.length === select.length && choices.every(same)) return; // an open list stays open
   const chosen = select.value;
-  select.replaceChildren(...choices.map(([value, label]) => new Option(label, value, false, value === chosen)));
+  select.replaceChildren(
+    ...choices.map(([value, label]) => new Option(label, value, false, value === chosen)),
+  );
 }
 
 /** Call `edited` at each change of a field, and `settled` once typing pauses outside an IME's composition. */

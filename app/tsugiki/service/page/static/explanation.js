@@ -13,7 +13,11 @@ let sentences = [];
 /** The `sources`, `targets` and `rules`, by index, that go with a word or a rule. */
 function relatives({ alignment, rules }, { source, target, rule }) {
   if (rule !== undefined) {
-    return { sources: rules[rule]?.source_tokens ?? [], targets: rules[rule]?.target_tokens ?? [], rules: [rule] };
+    return {
+      sources: rules[rule]?.source_tokens ?? [],
+      targets: rules[rule]?.target_tokens ?? [],
+      rules: [rule],
+    };
   }
   const links = alignment.filter((link) => link[0] === source || link[1] === target);
   const covers = (each) => each.source_tokens.includes(source) || each.target_tokens.includes(target);
@@ -25,7 +29,10 @@ function relatives({ alignment, rules }, { source, target, rule }) {
 }
 
 function ruleInWords(sentence, { source, target, kind }) {
-  const sides = [html("b", { lang: sentence.source }, sideOf(source)), html("b", { lang: sentence.target }, sideOf(target))];
+  const sides = [
+    html("b", { lang: sentence.source }, sideOf(source)),
+    html("b", { lang: sentence.target }, sideOf(target)),
+  ];
   return html("span", {}, "Rule: ", sides[0], " → ", sides[1], ` (${kind}) `);
 }
 
@@ -35,10 +42,16 @@ function derivation(sentence) {
   const parts = [...words, ...rows.map((node, rule) => ({ node, rule }))];
   const caption = html("p", { class: "caption", role: "status" }, HINT);
 
+  let current;
+
   function light(part) {
+    if (part === current) return;
+    current = part;
     const { sources = [], targets = [], rules = [] } = part ? relatives(sentence, part) : {};
-    const isLit = ({ source, target, rule }) =>
-      sources.includes(source) || targets.includes(target) || rules.includes(rule);
+    const isLit = ({ source, target, rule, inserted }) =>
+      sources.includes(source) ||
+      targets.includes(target) ||
+      (inserted ? [part?.rule] : rules).includes(rule);
     for (const each of parts) each.node.classList.toggle("lit", isLit(each));
     for (const { node, ends } of links) node.classList.toggle("lit", ends.every(isLit));
     const used = rules.map((at) => sentence.rules[at]).filter(Boolean);
@@ -48,7 +61,8 @@ function derivation(sentence) {
 
   const lightFocused = () => light(parts.find((part) => part.node === document.activeElement));
   for (const part of parts) {
-    for (const type of ["pointerenter", "focus"]) part.node.addEventListener(type, () => light(part));
+    // Not pointerenter: that also comes when the arrow keys scroll a word under a resting mouse.
+    for (const type of ["pointermove", "focus"]) part.node.addEventListener(type, () => light(part));
     for (const type of ["pointerleave", "blur"]) part.node.addEventListener(type, lightFocused);
   }
   const figure = html("div", { class: "figure" }, html("div", { class: "diagram" }, drawing), caption);
@@ -65,7 +79,10 @@ function draw() {
   const sentence = sentences[picker.selectedIndex];
   picker.lang = sentence?.source ?? "";
   if (sentence) view.replaceChildren(...(sentence.exact_match ? exactMatch(sentence) : derivation(sentence)));
-  else view.replaceChildren(html("p", { class: "note" }, "A sentence's tree, word alignment and rules appear here."));
+  else
+    view.replaceChildren(
+      html("p", { class: "note" }, "A sentence's tree, word alignment and rules appear here."),
+    );
 }
 
 picker.addEventListener("change", draw);
@@ -73,7 +90,10 @@ picker.addEventListener("change", draw);
 export function showSentences(found) {
   sentences = found;
   const label = ({ text }, at) => `${at + 1}. ${readable(text.replace(/(?<=^.{60}).+/su, "…"))}`;
-  offer(picker, sentences.map((sentence, at) => [String(at), label(sentence, at)]));
+  offer(
+    picker,
+    sentences.map((sentence, at) => [String(at), label(sentence, at)]),
+  );
   picker.hidden = sentences.length < 2;
   draw();
 }

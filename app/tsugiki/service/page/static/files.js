@@ -26,7 +26,8 @@ async function upload(file) {
     const { translatedFileUrl } = await ask("translate_file", { body, signal });
     // Behind a proxy, the server may not know the address by which it was reached.
     const href = translatedFileUrl.slice(translatedFileUrl.lastIndexOf("/download_file/") + 1);
-    const language = [...byId("target")].find((option) => option.value === chosen.target)?.text ?? chosen.target;
+    const language =
+      [...byId("target")].find((option) => option.value === chosen.target)?.text ?? chosen.target;
     report(html("a", { href, download: "" }, `Download ${file.name} in ${language}`));
   } catch (error) {
     if (!signal.aborted) report(error.message, true);

@@ -90,7 +90,8 @@ async function start() {
   if (settings.keyRequired) byId("key").focus();
   if (settings.filesTranslation) offerFiles(settings.supportedFilesFormat);
 
-  for (const id of ["text", "glossary", "key"]) watchTyping(byId(id), settings.frontendTimeout, abandon, update);
+  for (const id of ["text", "glossary", "key"])
+    watchTyping(byId(id), settings.frontendTimeout, abandon, update);
   for (const id of ["source", "target", "model", "preorder", "best", "explained"]) {
     byId(id).addEventListener("change", chosen);
   }

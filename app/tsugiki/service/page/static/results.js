@@ -9,7 +9,10 @@ for (const card of cards.values()) {
   const copy = card.querySelector("button");
   copy.addEventListener("click", async () => {
     const written = navigator.clipboard.writeText(card.querySelector("output").value);
-    copy.textContent = await written.then(() => "Copied", () => "Not allowed to copy");
+    copy.textContent = await written.then(
+      () => "Copied",
+      () => "Not allowed to copy",
+    );
     setTimeout(() => (copy.textContent = "Copy"), 1500);
   });
 }

@@ -26,7 +26,11 @@ export function ruleTable({ rules, source, target }) {
   return { table: table("rules", "Rules", ["Source", "Output", "From"], rows), rows };
 }
 
-const figure = (number) => number.toFixed(2).replace(/^-(?=0\.00)/, "").replace("-", "−");
+const figure = (number) =>
+  number
+    .toFixed(2)
+    .replace(/^-(?=0\.00)/, "")
+    .replace("-", "−");
 
 /** The features that count, the weightiest first. */
 export function featureTable({ features, weights, score }) {
@@ -38,7 +42,7 @@ export function featureTable({ features, weights, score }) {
     const bar = html("span", { class: product < 0 ? "bar loss" : "bar" });
     bar.style.width = `${Math.abs(product / terms[0].product) * 100}%`;
     const cells = [figure(value), figure(weight), figure(product), bar].map((cell) => html("td", {}, cell));
-    return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
+    return html("tr", {}, html("th", { scope: "row" }, name.replaceAll("_", " ")), ...cells);
   });
   return table("features", `Score ${figure(score)}`, ["Feature", "Value", "Weight", "Product"], rows);
 }
