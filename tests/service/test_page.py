@@ -2,15 +2,20 @@
 
 import re
 import shutil
+import zipfile
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from service.harness import Server, eventually, new_sentence
+from tsugiki.memory.building import build_memory
+from tsugiki.model.manifest import file_checksum, part_path, read_manifest, write_manifest
+from tsugiki.model.parts import MEMORY, write_part
 
 expect.set_options(timeout=30_000)
 
 PBMT, T2S, BEST = (f"[data-backend={backend}] output" for backend in ("pbmt", "t2s", "auto"))
+UNIT = ["Copied 3 files.", "3 件コピーしました。"]
 ROW = "[role=group][aria-label={}] .word"
 SOURCE, PREORDERED, OUTPUT = map(ROW.format, ("Source", "Preordered", "Output"))
 
@@ -221,32 +226,91 @@ def test_a_dark_phone_needs_no_sideways_scrolling(visit, server):
     assert max(map(int, re.findall(r"\d+", background))) < 60
 
 
-def test_a_key_is_asked_for_and_problems_are_named(visit, tiny_models, new_notes):
-    settings = {"api_keys": "secret", "max_characters": 40, "max_alternatives": 1, "workers": 1}
-    with Server(new_notes(), "serve", "--models", tiny_models, **settings) as server:
-        page = visit(server)
-        key, problem = page.get_by_label("API key"), page.get_by_role("alert")
-        expect(key).to_be_focused()
-        page.fill("#text", "He is a teacher.")
-        expect(problem).to_contain_text("Enter an API key")
-        key.fill("wrong")
-        expect(problem).to_have_text("The API key is not valid.")
-        server.wait_for_workers(1)
-        key.fill("secret")
-        expect(page.locator(T2S)).to_contain_text("先生")
-        expect(problem).to_be_hidden()
-        page.fill("#text", "𠮷" * 41)
-        expect(problem).to_contain_text("has 41 characters, and this server takes 40")
-        expect(page.locator(T2S)).to_be_empty()
-    page.fill("#text", "He is a student.")
-    expect(problem).to_contain_text("cannot be reached")
+def test_a_glossary_is_obeyed_and_a_bad_line_is_named(page):
+    enter(page, "They read a book.")
+    page.locator("summary", has_text="Glossary").press("Enter")
+    page.fill("#glossary", "milk\tミルク\n\nbook = <b>書物</b>")
+    for output in (PBMT, T2S):
+        expect(page.locator(output)).to_contain_text("<b>書物</b>")
+    page.fill("#glossary", "book = 書物\nmilk")
+    expect(page.get_by_role("alert")).to_contain_text("Line 2 of the glossary")
+
+
+def test_best_quality_adds_a_card_that_can_be_explained(page, server):
+    text, sent = "Did he drink milk?", watch_requests(page)
+    reply = server.translate(text, quality="best", explain=True)
+    page.get_by_role("switch").check()
+    page.get_by_role("radio", name="Best quality").check()
+    enter(page, text)
+    expect(page.locator(BEST)).to_have_text(reply["translatedText"])
+    assert texts(page, OUTPUT) == reply["sentences"][0]["target_tokens"]
+    assert {each["quality"] for each in sent} == {"best"}
+
+
+def upload(page, name, text):
+    page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def test_a_file_is_translated_with_the_glossary(page):
+    for summary in ("Glossary", "Translate a file"):
+        page.locator("summary", has_text=summary).click()
+    page.fill("#glossary", "book = 書物")
+    upload(page, "<i>notes.md", "# They read a book.\n")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download <i>notes.md in Japanese").click()
+    assert download.value.suggested_filename.endswith("notes.ja.md")
+    assert re.fullmatch("# 彼らは書物を.+\n", download.value.path().read_text("utf-8"))
+    upload(page, "notes.exe", "They read a book.")
+    expect(page.locator("#file-status.problem")).to_contain_text(".md")
+
+
+@pytest.fixture(scope="module")
+def strict(tiny_models, new_notes, tmp_path_factory):
+    """A server with a key, low limits, and a model that has a memory."""
+    folder = shutil.copytree(tiny_models / "en-ja", tmp_path_factory.mktemp("page") / "en-ja")
+    write_part(part_path(folder, MEMORY), build_memory([UNIT], "en", "ja"), zipfile.ZIP_DEFLATED)
+    manifest = read_manifest(folder)
+    manifest.checksums[MEMORY] = file_checksum(part_path(folder, MEMORY))
+    write_manifest(manifest, folder)
+    limits = {"max_characters": 40, "max_alternatives": 1, "max_file_megabytes": 0.01}
+    with Server(new_notes(), models=folder, workers=1, api_keys="secret", **limits) as server:
+        yield server
+
+
+def test_a_key_is_asked_for_and_an_exact_match_is_explained(visit, strict):
+    page = visit(strict)
+    key, problem = page.get_by_label("API key"), page.get_by_role("alert")
+    expect(key).to_be_focused()
+    page.fill("#text", "Copied 12 files.")
+    expect(problem).to_contain_text("Enter an API key")
+    key.fill("wrong")
+    expect(problem).to_have_text("The API key is not valid.")
+    key.fill("secret")
+    expect(page.locator(T2S)).to_have_text("12 件コピーしました。")
+    expect(page.locator(".match [lang]")).to_have_text(UNIT)
+    expect(problem).to_be_hidden()
+
+
+def test_limits_and_a_lost_connection_are_named(visit, strict):
+    page = visit(strict)
+    page.fill("#key", "secret")
+    enter(page, UNIT[0])
+    page.fill("#text", "𠮷" * 41)
+    expect(page.get_by_role("alert")).to_contain_text("has 41 characters, and this server takes 40")
+    expect(page.locator(T2S)).to_be_empty()
+    upload(page, "big.txt", "a" * 20_000)
+    expect(page.locator("#file-status")).to_contain_text("big.txt has 20,000 bytes")
+    page.route("**/translate", lambda route: route.abort())
+    page.fill("#text", UNIT[0])
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.unroute_all()
 
 
 def test_the_api_page_works_offline_and_its_example_runs(visit, server):
     page = visit(server, "/docs")
     page.locator(".opblock-summary-path[data-path='/translate']").click()
-    page.get_by_role("button", name="Try it out").click()
-    page.get_by_role("button", name="Execute").click()
+    page.locator(".try-out__btn").click()
+    page.locator("button.execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("translatedText")
 
 

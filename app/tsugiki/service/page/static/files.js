@@ -12,11 +12,15 @@ function report(content, isProblem = false) {
   status.classList.toggle("problem", isProblem);
 }
 
-async function upload(file) {
+async function upload(file, sizeLimit) {
   pending.abort();
   const { signal } = (pending = new AbortController());
   report(`Translating ${file.name}…`);
   try {
+    if (file.size > sizeLimit) {
+      const [has, limit] = [file.size, sizeLimit].map((bytes) => bytes.toLocaleString("en"));
+      throw new Error(`${file.name} has ${has} bytes, and this server takes ${limit}. Split it.`);
+    }
     const chosen = { ...fields(), source: byId("source").value }; // the typed text's language is not the file's
     const body = new FormData();
     for (const [name, value] of Object.entries(chosen)) {
@@ -34,12 +38,12 @@ async function upload(file) {
   }
 }
 
-export function offerFiles(formats) {
+export function offerFiles({ supportedFilesFormat: formats, fileSizeLimit }) {
   byId("files").hidden = false;
   byId("formats").textContent = formats.join(" ");
   picker.accept = formats.join(",");
   picker.addEventListener("change", () => {
-    if (picker.files.length) upload(picker.files[0]);
+    if (picker.files.length) upload(picker.files[0], fileSizeLimit);
     picker.value = ""; // so that the same file can be chosen again
   });
 }

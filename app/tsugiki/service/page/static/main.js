@@ -88,7 +88,7 @@ async function start() {
   await choices.loadLanguages(settings.language);
   byId("key-field").hidden = !settings.keyRequired;
   if (settings.keyRequired) byId("key").focus();
-  if (settings.filesTranslation) offerFiles(settings.supportedFilesFormat);
+  if (settings.filesTranslation) offerFiles(settings);
 
   for (const id of ["text", "glossary", "key"])
     watchTyping(byId(id), settings.frontendTimeout, abandon, update);
