@@ -79,7 +79,8 @@ class Runner:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self._engines: dict[str, Engine] = {}
-        self._warm: set[tuple[str, str]] = set()
+        self._warm: set[tuple[str, Options]] = set()
+        self._is_compiled = False
         self._lock = threading.Lock()  # an engine's workspaces serve one sentence at a time
 
     def _engine(self, entry: Entry) -> "Engine":
@@ -96,9 +97,9 @@ class Runner:
         """Load every model, so that no job waits for that."""
         engines = {entry.version: self._engine(entry) for entry in self.catalog.entries.values()}
         with self._lock, _compiling_once():
-            for version, engine in engines.items():
+            for engine in engines.values():
                 engine.warm_up()
-                self._warm |= {(version, system) for system in engine.manifest.systems}
+        self._is_compiled = True
 
     def run(self, job: Job) -> Outcome:
         name, version, options = job.kind
@@ -108,9 +109,10 @@ class Runner:
             raise ModelError(f"A worker holds another version of the model '{name}', or of its parser.")
         with self._lock:
             engine = self._engine(entry)
-            with contextlib.nullcontext() if (version, options.system) in self._warm else _compiling_once():
+            is_warm = self._is_compiled or (version, options) in self._warm
+            with contextlib.nullcontext() if is_warm else _compiling_once():
                 sentences, seconds = engine.translate(job.sentences, options)
-            self._warm.add((version, options.system))
+            self._warm.add((version, options))
         return Outcome(
             [to_json(sentence).decode() for sentence in sentences],
             seconds,

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from tsugiki.cache import Cache, cache_key
 from tsugiki.corpus.languages import code_language
@@ -12,6 +13,10 @@ from tsugiki.model.catalog import Catalog, Entry
 from tsugiki.results import Options
 from tsugiki.text.detection import detect_language
 from tsugiki.text.document import FORMATS, SOURCES, Document, check_unicode, read_document
+from tsugiki.text.markup import MAX_DEPTH
+
+if TYPE_CHECKING:
+    from tsugiki.glossary.terms import Glossary
 
 Value = TypeVar("Value")
 
@@ -28,6 +33,10 @@ class Request(NamedTuple):
     model: str | None = None
     alternatives: int = 0
     explain: bool = False
+    quality: str = "default"
+    glossary: "Glossary | None" = None
+    exact_matches: bool = True  # from the memory of a model that has one
+    max_depth: int = MAX_DEPTH
 
 
 class Step(NamedTuple):
@@ -36,7 +45,7 @@ class Step(NamedTuple):
     model: str
     source: str
     target: str
-    backend: str
+    backend: str  # several are joined by +
     preorder: str | None
 
 
@@ -48,7 +57,7 @@ class Translation:
     alternatives: list[str] = field(default_factory=list)
     sentences: list[dict[str, Any]] = field(default_factory=list)  # the explanations, if asked for
     steps: list[Step] = field(default_factory=list)  # two through a pivot; none from a language into itself
-    cached: bool = True  # whether no sentence had to be translated
+    cached: bool = True  # whether every sentence came from the cache
 
 
 class Workforce(Protocol):
@@ -99,10 +108,11 @@ class _Passing:
 
     def _choose(self, entry: Entry, is_first: bool, is_last: bool) -> tuple[Step, Kind]:
         request = self._request
-        name = entry.manifest.choose(request.backend, request.preorder if is_first else None)
-        system = entry.manifest.systems[name]
-        options = Options(name, request.alternatives if is_last else 0, request.explain)
-        step = Step(entry.name, *entry.pair, system.backend, system.preorder)
+        name = entry.manifest.choose(request.backend, request.preorder if is_first else None, request.quality)
+        options = Options(name, request.alternatives if is_last else 0, request.explain, request.quality)
+        systems = options.systems
+        preorder = next(filter(None, (entry.manifest.systems[system].preorder for system in systems)), None)
+        step = Step(entry.name, *entry.pair, entry.backends(systems), preorder)
         return step, Kind(entry.name, entry.version, options)
 
     def _plan(self, source: str) -> list[tuple[Step, Kind]]:
@@ -114,13 +124,27 @@ class _Passing:
         return self._plans[source]
 
     def begin(self) -> None:
-        for text in self._request.texts:
+        request = self._request
+        for text in request.texts:
             check_unicode(text)
             if self._source:
                 self.translations.append(Translation(text, self._source))
             else:
-                self.translations.append(Translation(text, *detect_language(text, self._request.format)[0]))
+                likeliest = detect_language(text, request.format, request.max_depth)[0]
+                self.translations.append(Translation(text, *likeliest))
         self._read()
+
+    @cached_property
+    def _onward_glossary(self) -> "Glossary | None":
+        return self._request.glossary and self._request.glossary.onward()
+
+    def _document(self, translation: Translation, step: Step) -> Document:
+        request = self._request
+        glossary = self._onward_glossary if translation.steps else request.glossary
+        memory = self._catalog.entries[step.model].memory if request.exact_matches else None
+        return read_document(
+            translation.text, step.source, step.target, request.format, glossary, memory, request.max_depth
+        )
 
     def _read(self) -> None:
         self.legs = []
@@ -128,8 +152,7 @@ class _Passing:
             plan = self._plan(translation.source)
             if len(translation.steps) < len(plan):
                 step, kind = plan[len(translation.steps)]
-                document = read_document(translation.text, step.source, step.target, self._request.format)
-                self.legs.append(_Leg(translation, step, kind, document))
+                self.legs.append(_Leg(translation, step, kind, self._document(translation, step)))
 
     def advance(self, found: dict[Kind, dict[str, str]], fresh: dict[Kind, set[str]]) -> None:
         """Write each text from its sentences' results, and read it again if it has further to go."""
@@ -142,13 +165,14 @@ class _Passing:
             ]
             translation.text, *translation.alternatives = dict.fromkeys(written)
             translation.steps.append(step)
-            translation.cached &= fresh[kind].isdisjoint(document.sentences)
+            translation.cached &= not document.matches and fresh[kind].isdisjoint(document.sentences)
             if kind.options.explain:
-                translation.sentences += [
-                    {"text": sentence, **step._asdict(), **result.explanation}
+                decoded = [
+                    result.explanation and {"text": sentence, **result.explanation}
                     for sentence, result in zip(document.sentences, results, strict=True)
-                    if result.explanation
                 ]
+                origin = step._replace(preorder=None)._asdict() | {"backend": None}  # a match has neither
+                translation.sentences += [origin | each for each in document.explanations(decoded)]
         self._read()
 
 

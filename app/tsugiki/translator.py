@@ -1,16 +1,20 @@
 """Translation from Python."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from tsugiki.cache import MemoryCache
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.jobs import Job, Outcome, Runner
 from tsugiki.model.catalog import Catalog, Setup, model_folder
-from tsugiki.translation import AUTO, Request, Translation, Value, translate
+from tsugiki.text.markup import DEEPEST_ALLOWED
+from tsugiki.translation import AUTO, Request, Translation, Value, language_of, translate
+
+if TYPE_CHECKING:
+    from tsugiki.glossary.terms import Glossary
 
 _JOB_SENTENCES = 128
 _WORTH_PROCESSES = 60_000  # characters; fewer are translated sooner than processes start
@@ -24,6 +28,15 @@ def _runner(setup: Setup, version: str) -> Runner:
 
 def _run_elsewhere(setup: Setup, job: Job) -> Outcome:
     return _runner(setup, job.kind.version).run(job)
+
+
+def _finish(work: Coroutine[Any, Any, Value]) -> Value:
+    """Neither the cache nor the hands here ever suspend, so there is no need of an event loop."""
+    try:
+        work.send(None)
+    except StopIteration as finished:
+        return finished.value
+    raise AssertionError("the translation suspended")
 
 
 class _Hands:
@@ -112,35 +125,71 @@ class Translator:
         found = self.translations([text] if isinstance(text, str) else text, source, target, **options)
         return found[0].text if isinstance(text, str) else [translation.text for translation in found]
 
-    def translations(
+    def _languages(self, source: str | None, target: str | None, model: str | None) -> tuple[str, str]:
+        pair = self.catalog.named(name).pair if (name := model or self._model) else (AUTO, "")
+        if not (target or pair[1]):
+            raise InputError("Name the target language, or a model.")
+        return source or pair[0], target or pair[1]
+
+    def read_glossary(
+        self, path: str | Path, source: str | None = None, target: str | None = None
+    ) -> "Glossary":
+        """Read a CSV, TSV, xlsx or TBX file once, for many calls."""
+        from tsugiki.glossary.reading import read_glossary
+
+        source, target = self._languages(source, target, None)
+        if source.lower() == AUTO:
+            raise InputError(f"Name the source language, so that its terms can be found in {path}.")
+        return read_glossary(Path(path), language_of(source), language_of(target, "target"))
+
+    def _request(
         self,
-        texts: Iterable[str],
-        source: str | None = None,
-        target: str | None = None,
+        source: str | None,
+        target: str | None,
         *,
-        format: str = "text",
-        backend: str = AUTO,
-        preorder: str | None = None,
         model: str | None = None,
-        alternatives: int = 0,
-        explain: bool = False,
+        glossary: "Glossary | Mapping[str, str] | str | Path | None" = None,
+        **options: Any,
+    ) -> Request:
+        source, target = self._languages(source, target, model)
+        request = Request((), source, target, model=model or self._model, **options)
+        if not 1 <= request.max_depth <= DEEPEST_ALLOWED:
+            raise InputError(f"'max_depth' must be from 1 to {DEEPEST_ALLOWED}.")
+        if glossary is None:
+            return request
+        from tsugiki.glossary.terms import Glossary
+
+        if isinstance(glossary, str | Path):
+            glossary = self.read_glossary(glossary, source, target)
+        return request._replace(glossary=glossary if isinstance(glossary, Glossary) else Glossary(glossary))
+
+    async def _translate(self, request: Request) -> list[Translation]:
+        return await translate(request, self.catalog, self._cache, self._hands)
+
+    def translations(
+        self, texts: Iterable[str], source: str | None = None, target: str | None = None, **options: Any
     ) -> list[Translation]:
-        """Translate each text, with details. Languages default to the model's, or the source to auto."""
+        """Translate each text, with details. Languages default to the model's, or the source to auto.
+
+        The options are `format`, `backend`, `preorder`, `model`, `alternatives`, `explain`, `quality`,
+        `glossary` (a mapping, a file or what `read_glossary` returned), `exact_matches` and `max_depth`.
+        """
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):
             raise InputError("Every text must be a string.")
-        model = model or self._model
-        pair = self.catalog.named(model).pair if model else (AUTO, "")
-        source, target = source or pair[0], target or pair[1]
-        if not target:
-            raise InputError("Name the target language, or a model.")
-        request = Request(texts, source, target, format, backend, preorder, model, alternatives, explain)
-        # Neither this cache nor these hands ever suspend, so there is no need of an event loop.
-        try:
-            translate(request, self.catalog, self._cache, self._hands).send(None)
-        except StopIteration as finished:
-            return finished.value
-        raise AssertionError("the translation suspended")
+        return _finish(self._translate(self._request(source, target, **options)._replace(texts=texts)))
+
+    def translate_file(
+        self, path: str | Path, source: str | None = None, target: str | None = None, **options: Any
+    ) -> bytes:
+        """Return a file with its text translated. The end of its name gives the format."""
+        from tsugiki.corpus.files import open_bytes
+        from tsugiki.files.translating import translate_file
+
+        request = self._request(source, target, **options)
+        with open_bytes(Path(path)) as file:
+            content = file.read()
+        return _finish(translate_file(str(path), content, request, self._translate, self._hands))
 
     def warm_up(self) -> None:
         """Load every model now, and compile the decoders if this machine has not yet."""

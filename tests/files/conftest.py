@@ -10,9 +10,7 @@ def translated():
 
     def run(name, content, source="en", rearrange=list):
         file = read_file(name, content.encode(), source, "en" if source == "ja" else "ja")
-        written = file.translate(
-            lambda texts, format: [translate(t, source, format, rearrange) for t in texts]
-        )
+        written = file.write([translate(text, source, format, rearrange) for text, format in file.texts])
         return written.decode()
 
     return run

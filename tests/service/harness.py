@@ -158,6 +158,15 @@ class Server(Tsugiki):
         assert reply.status_code == 200, reply.text
         return reply.json()
 
+    def upload(self, name, content, source="en", target="ja", **fields):
+        fields |= {"source": source, "target": target}
+        return self.http.post("/translate_file", data=fields, files={"file": (name, content)})
+
+    def translate_file(self, *arguments, **fields):
+        reply = self.upload(*arguments, **fields)
+        assert reply.status_code == 200, reply.text
+        return self.http.get(reply.json()["translatedFileUrl"])
+
     def begin(self, *arguments, **fields):
         return _threads.submit(self.post, *arguments, **fields)
 

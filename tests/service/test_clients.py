@@ -27,7 +27,9 @@ def test_deep_translator(server):
     assert client.translate_batch([RINGO, RINGO]) == [APPLE, APPLE]
 
 
-def test_libretranslate_aio(server):
+def test_libretranslate_aio(server, tmp_path):
+    (file := tmp_path / "a.txt").write_text(APPLE)
+
     async def use():
         async with AsyncLibreTranslate(base_url=server.url) as client:
             found = await client.translate(APPLE, source="auto", target="ja", alternatives=2)
@@ -37,5 +39,8 @@ def test_libretranslate_aio(server):
             assert ["ja"] in [language.targets for language in await client.languages()]
             assert not (await client.frontend_settings()).key_required
             assert await client.health()
+            assert ".srt" in (await client.frontend_settings()).supported_files_format
+            url = (await client.translate_file(file, "en", "ja")).translated_file_url
+            assert server.http.get(url).text == RINGO
 
     asyncio.run(use())

@@ -28,6 +28,7 @@ def capped(server):
         ({"q": [""] * 2001}, 400, "2,000 strings"),
         ({"q": [0] * 1_000_000}, 400, "list of strings"),
         ({"q": "a", "alternatives": 11}, 400, "10 alternatives"),
+        ({"q": "a", "glossary": {f"t{n}": "x" for n in range(5001)}}, 400, "5,000 terms"),
         ({"q": "<div>" * 201 + "a", "format": "html"}, 400, "200 elements"),
     ],
 )
@@ -44,15 +45,23 @@ def test_at_the_limits(server):
     assert server.translate("<div>" * 200 + "bread", format="html")["translatedText"].count("<div>") == 200
 
 
-def test_a_declared_size_is_refused_before_the_body_comes(server):
+def test_a_file_at_the_limit_and_past_it(server):
+    content = b"<!--" + b" " * (10 * 2**20 - 12) + b"-->bread"
+    assert server.translate_file("a.html", content).content.endswith("-->パン".encode())
+    reply = server.upload("a.html", content + b" ")
+    assert reply.status_code == 413 and "10 MB" in reply.json()["error"]
+
+
+@pytest.mark.parametrize("route", [b"/translate", b"/translate_file"])
+def test_a_declared_size_is_refused_before_the_body_comes(server, route):
     with server.connect() as connection:
-        connection.sendall(HEAD + b"Content-Length: 5000000000\r\n\r\n")
+        connection.sendall(HEAD.replace(b"/translate", route) + b"Content-Length: 13000000\r\n\r\n")
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
 def test_a_chunked_body_is_refused_before_its_end(server):
     with server.connect() as connection:
         connection.sendall(
-            HEAD + b"Transfer-Encoding: chunked\r\n\r\n" + (b"100000\r\n" + b" " * 2**20 + b"\r\n") * 3
+            HEAD + b"Transfer-Encoding: chunked\r\n\r\n" + (b"100000\r\n" + b" " * 2**20 + b"\r\n") * 4
         )
         assert connection.recv(100).startswith(b"HTTP/1.1 413")

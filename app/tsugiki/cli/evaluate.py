@@ -13,7 +13,7 @@ from tsugiki.errors import InputError
 if TYPE_CHECKING:
     from tsugiki.evaluation.report import Report
 
-_AGAINST_KEYS = ("model", "backend", "preorder", "file")
+_AGAINST_KEYS = ("model", "backend", "preorder", "quality", "glossary", "file")
 
 
 def _second_system(first: dict[str, Any], against: list[str]) -> dict[str, Any]:
@@ -68,13 +68,16 @@ def evaluate(
     model: options.Model = None,
     backend: options.Backend = "auto",
     preorder: options.Preorder = None,
+    quality: options.Quality = "default",
+    glossary: options.Glossary = None,
+    exact_matches: options.ExactMatches = False,
     translations: Annotated[
         Path | None, Option(metavar="FILE", help="Score this file's lines in place of a model's output.")
     ] = None,
     against: Annotated[
         list[str] | None,
         Option(
-            metavar="KEY=VALUE", help="Compare with a system of another model, backend, preorder or file."
+            metavar="KEY=VALUE", help=f"Compare with a system that differs in: {', '.join(_AGAINST_KEYS)}."
         ),
     ] = None,
     metrics: Annotated[
@@ -99,6 +102,7 @@ def evaluate(
     report.evaluate(["a"], ["a"], target, names)  # a wrong name is refused before the long wait
     sources, references = map(list, zip(*read_corpus(test, source, target).pairs, strict=True))
     systems = [{"model": model, "backend": backend, "preorder": preorder, "file": translations}]
+    systems[0] |= {"quality": quality, "glossary": glossary}
     systems += [_second_system(systems[0], against)] if against else []
 
     def outputs_of(model: str | None, file: Path | None, **choices: Any) -> tuple[str, list[str]]:
@@ -110,9 +114,10 @@ def evaluate(
                 model, analyzer=analyzer, parsers=parsers, workers=workers or core_count(), executor=executor
             ) as translator,
         ):
-            found = translator.translations(sources, source, target, **choices)
+            found = translator.translations(sources, source, target, exact_matches=exact_matches, **choices)
         steps = (" ".join(filter(None, (s.model, s.backend, s.preorder))) for s in found[0].steps)
-        return ", then ".join(steps), [translation.text for translation in found]
+        name = ", then ".join(steps) + (", at best quality" if choices["quality"] == "best" else "")
+        return name, [translation.text for translation in found]
 
     outputs = [outputs_of(**system) for system in systems]  # type: ignore[arg-type]
     scored = [(name, report.evaluate(lines, references, target, names)) for name, lines in outputs]

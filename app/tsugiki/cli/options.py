@@ -14,6 +14,9 @@ Backend = Annotated[Literal["auto", "t2s", "pbmt"], Option(help="auto is the mod
 Preorder = Annotated[
     Literal["head-final", "learned", "none"] | None, Option(help="The source order for pbmt.")
 ]
+Quality = Annotated[Literal["default", "best"], Option(help="best is better, and several times slower.")]
+Glossary = Annotated[Path | None, Option(metavar="FILE", help="Terms to obey: CSV, TSV, xlsx or TBX.")]
+ExactMatches = Annotated[bool, Option(help="Take sentences from the model's memory, if it has one.")]
 Analyzer = Annotated[
     Literal["onnx", "stanza"], Option(envvar="TSUGIKI_ANALYZER", help="What runs the tagger and parser.")
 ]

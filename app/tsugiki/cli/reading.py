@@ -37,12 +37,9 @@ def read_batches(file: Path | None) -> Iterator[str]:
         yield from _from_standard_input()
         return
     from tsugiki.corpus.files import read_text
+    from tsugiki.text.plain_text import stretches
 
-    text, start = read_text(file), 0
-    while start < len(text):
-        end = text.find("\n", start + _BATCH) + 1 or len(text)
-        yield text[start:end]
-        start = end
+    yield from stretches(read_text(file), _BATCH)
 
 
 def split_lines(batch: str) -> list[str]:

@@ -1,11 +1,42 @@
 """`tsugiki translate`."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
 from tsugiki.cli import options
 from tsugiki.cli.reading import read_batches, split_lines
+from tsugiki.cli.writing import output
+from tsugiki.errors import InputError
+
+if TYPE_CHECKING:
+    from tsugiki.translator import Translator
+
+
+def _has_structure(file: Path | None) -> bool:
+    if file is None or file.suffix.lower() == ".txt":
+        return False
+    from tsugiki.files.reading import SUFFIXES
+
+    return file.suffix.lower() in SUFFIXES
+
+
+def _line_for_line(translator: "Translator", file: Path | None, asked: dict[str, Any]) -> Iterator[bytes]:
+    import orjson
+
+    translator.translations([], **asked)  # a wrong option is refused before anyone types
+    is_page = asked["format"] == "html"
+    for batch in ["".join(read_batches(file))] if is_page else read_batches(file):
+        if asked["alternatives"] or asked["explain"]:
+            for found in translator.translations([batch] if is_page else split_lines(batch), **asked):
+                yield orjson.dumps(found, default=lambda step: step._asdict()) + b"\n"
+        else:
+            (found,) = translator.translations([batch], **asked)
+            yield (found.text.removesuffix("\n") + "\n").encode()
+            if found.confidence and found.steps:  # a later heading in kanji must not pass for Chinese
+                asked = asked | {"source": found.source}
 
 
 def translate(
@@ -17,10 +48,18 @@ def translate(
     target: Annotated[
         str | None, Option("--target", "-t", metavar="LANG", help="en or ja; by default the model's.")
     ] = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
     model: options.Model = None,
     backend: options.Backend = "auto",
     preorder: options.Preorder = None,
-    format: Annotated[Literal["text", "html"], Option(help="How to read the input.")] = "text",
+    quality: options.Quality = "default",
+    glossary: options.Glossary = None,
+    exact_matches: options.ExactMatches = True,
+    format: Annotated[
+        Literal["text", "html"] | None, Option(help="How to read the input; by default, as its name says.")
+    ] = None,
     alternatives: Annotated[int, Option(min=0, max=1000, metavar="N", help="Print JSON, with N others.")] = 0,
     explain: Annotated[
         bool, Option("--explain", help="Print JSON, with each sentence's derivation.")
@@ -30,29 +69,29 @@ def translate(
     analyzer: options.Analyzer = "onnx",
     parsers: options.Parsers = None,
 ) -> None:
-    """Translate a file or standard input, line for line."""
-    import orjson
-
+    """Translate text line for line, or a Markdown, HTML, subtitle, PO or XLIFF file."""
     from tsugiki.executors import cluster, core_count
     from tsugiki.translator import Translator
 
-    asked: dict[str, Any] = {"format": format, "backend": backend, "preorder": preorder}
-    asked |= {"source": source, "target": target, "alternatives": alternatives, "explain": explain}
+    file = None if str(file) == "-" else file
+    is_whole = format is None and _has_structure(file)
+    if is_whole and (alternatives or explain):
+        raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
+    asked: dict[str, Any] = {"source": source, "target": target, "backend": backend, "preorder": preorder}
+    asked |= {"quality": quality, "exact_matches": exact_matches}
     with (
+        output(None if str(out) == "-" else out, [file, glossary or file]) as stream,
         cluster(scheduler) as executor,
         Translator(
             model, analyzer=analyzer, parsers=parsers, workers=workers or core_count(), executor=executor
         ) as translator,
     ):
-        translator.translations([], **asked)  # a wrong option is refused before anyone types
-        for batch in ["".join(read_batches(file))] if format == "html" else read_batches(file):
-            if alternatives or explain:
-                for found in translator.translations(
-                    [batch] if format == "html" else split_lines(batch), **asked
-                ):
-                    print(orjson.dumps(found, default=lambda step: step._asdict()).decode(), flush=True)
-            else:
-                (found,) = translator.translations([batch], **asked)
-                print(found.text, end="" if found.text.endswith("\n") else "\n", flush=True)
-                if found.confidence and found.steps:  # a later heading in kanji must not pass for Chinese
-                    asked["source"] = found.source
+        asked["glossary"] = glossary and translator.read_glossary(glossary, source, target)
+        if file and is_whole:
+            pieces = iter([translator.translate_file(file, **asked)])
+        else:
+            asked |= {"format": format or "text", "alternatives": alternatives, "explain": explain}
+            pieces = _line_for_line(translator, file, asked)
+        for piece in pieces:
+            stream.write(piece)
+            stream.flush()

@@ -16,6 +16,7 @@ from tsugiki.files.subtitles import read_subtitles
 from tsugiki.files.wrapping import unwrap
 from tsugiki.files.xliff import read_xliff
 from tsugiki.text.document import TARGETS
+from tsugiki.text.plain_text import stretches
 
 _XML_ENCODING = re.compile(r"""\A(<\?xml[^>]{0,100}?encoding\s*=\s*["'])(?!utf-8)[\w.-]+""", re.I)
 _META_CHARSET = re.compile(r"""(<meta\s[^<>]{0,200}?charset\s*=\s*["']?+)(?!utf-8)[\w.-]+""", re.I)
@@ -23,7 +24,12 @@ _PAGE_LANGUAGE = re.compile(r"""(<html\s[^<>]{0,500}?(?<![\w:-])lang\s*=\s*["']?
 _DECLARATION = re.compile(
     rb"""(?:\A<\?xml|<meta|"Content-Type:)\s[^<>\n]*?(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.I
 )
+_STRETCH = 50_000  # characters of plain text
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+
+
+def _read_plain(content: str, source: str, target: str) -> list[Part]:
+    return [Slot([Text(stretch, "text")], str) for stretch in stretches(unwrap(content), _STRETCH)]
 
 
 def _read_page(content: str, source: str, target: str) -> list[Part]:
@@ -32,7 +38,7 @@ def _read_page(content: str, source: str, target: str) -> list[Part]:
 
 
 _READERS: dict[str, Callable[[str, str, str], Iterable[Part]]] = {
-    ".txt": lambda content, *_: [Slot([Text(unwrap(content), "text")], str)],
+    ".txt": _read_plain,
     **dict.fromkeys([".md", ".markdown"], lambda content, *_: read_markdown(content)),
     **dict.fromkeys([".html", ".htm"], _read_page),
     ".srt": lambda content, *_: read_subtitles(content, is_vtt=False),
@@ -55,13 +61,6 @@ class TranslatableFile:
         given = iter(translations)
         written = (p if isinstance(p, str) else p.write(*islice(given, len(p.texts))) for p in self._parts)
         return "".join(written).encode(self._encoding)
-
-    def translate(self, translate: Callable[[list[str], str], Sequence[str]]) -> bytes:
-        """Call `translate(texts, format)` once for each format, and write the file."""
-        found: dict[Text, str] = {}
-        for format, texts in self.by_format().items():
-            found.update(zip((Text(text, format) for text in texts), translate(texts, format), strict=True))
-        return self.write([found[text] for text in self.texts])
 
     def by_format(self) -> dict[str, list[str]]:
         """The distinct texts of each format."""

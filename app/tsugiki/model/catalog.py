@@ -1,10 +1,11 @@
 """The models on offer, and which of them a request gets. Nothing here needs compiled code."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tsugiki import __version__
 from tsugiki.analysis import parser_folder
@@ -12,6 +13,9 @@ from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.errors import InputError, ModelError
 from tsugiki.model.manifest import MANIFEST, Manifest, open_model, read_manifest
 from tsugiki.paths import SHIPPED_MODELS
+
+if TYPE_CHECKING:
+    from tsugiki.memory.lookup import Memory
 
 PIVOT = "ja"
 
@@ -59,6 +63,15 @@ class Entry:
     @cached_property
     def version(self) -> str:
         return model_version(self.manifest, Analyzer(self.manifest.source, self.setup.analyzer, self.parsers))
+
+    @cached_property
+    def memory(self) -> "Memory | None":
+        from tsugiki.memory.opening import open_memory
+
+        return open_memory(self.folder, self.manifest)
+
+    def backends(self, systems: Sequence[str]) -> str:
+        return "+".join(self.manifest.systems[name].backend for name in systems)
 
 
 def is_model(folder: Path) -> bool:
@@ -109,9 +122,10 @@ class Catalog:
                     self.routes.setdefault((source, target), [first, second])
 
     def verify(self) -> None:
-        """Check every model's files, or raise ModelError."""
+        """Check every model's files or raise ModelError, and open its memory while that is as checked."""
         for entry in self.entries.values():
             open_model(entry.folder)
+            _ = entry.memory
 
     @property
     def versions(self) -> frozenset[str]:

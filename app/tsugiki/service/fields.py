@@ -13,6 +13,7 @@ from starlette.requests import Request
 
 from tsugiki.errors import InputError
 from tsugiki.service.failures import ClientGone, Refusal
+from tsugiki.service.schemas import Upload
 
 Fields = TypeVar("Fields", bound=BaseModel)
 
@@ -84,7 +85,12 @@ async def _parse_multipart(request: Request, body: bytes) -> dict[str, Any]:
         form = await MultiPartParser(request.headers, stream(), max_files=1, max_part_size=len(body)).parse()
     except (MultiPartException, ValueError) as error:
         raise InputError(f"The multipart form cannot be read: {getattr(error, 'message', error)}") from None
-    return _gather(form.multi_items())
+    pairs = [
+        (name, value if isinstance(value, str) else Upload(value.filename or "", await value.read()))
+        for name, value in form.multi_items()
+    ]
+    await form.close()
+    return _gather(pairs)
 
 
 async def read_fields(request: Request, body: bytes) -> dict[str, Any]:

@@ -3,21 +3,26 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
 from tsugiki.cache import Cache, MemoryCache
 from tsugiki.errors import InputError
+from tsugiki.glossary.terms import Glossary
 from tsugiki.jobs import Job
 from tsugiki.model.catalog import Catalog
 from tsugiki.service.access import Access
+from tsugiki.service.downloads import Downloads
 from tsugiki.service.failures import Refusal, Unavailable
 from tsugiki.service.metrics import Metrics
 from tsugiki.service.pool import LocalPool
 from tsugiki.service.scheduler import Scheduler, Workers
+from tsugiki.service.schemas import Choices
 from tsugiki.service.settings import Settings
 from tsugiki.translation import Request, Translation, Value, translate
 
@@ -26,6 +31,8 @@ _STRING_COST = 20  # in characters
 _REQUEST_COST = 1000
 _REPEATED = 4_000_000  # characters
 
+Gone = Callable[[], Awaitable[object]]  # returns when the client has left
+
 
 class _Answer(NamedTuple):
     translations: list[Translation]
@@ -33,10 +40,22 @@ class _Answer(NamedTuple):
     characters: int
 
 
+@lru_cache(maxsize=8)
+def _known_glossary(terms: tuple[tuple[str, str], ...]) -> Glossary:
+    return Glossary(dict(terms))
+
+
+def _glossary(terms: dict[str, Any]) -> Glossary:
+    """Clients send the same terms with every request."""
+    if all(isinstance(translation, str) for translation in terms.values()):
+        return _known_glossary(tuple(terms.items()))
+    return Glossary(terms)  # it names the entry that is wrong
+
+
 class Errand:
     """One admitted request: its workforce, and its view of the cache."""
 
-    def __init__(self, front: "FrontEnd", size: int, gone: Callable[[], Awaitable[object]]) -> None:
+    def __init__(self, front: "FrontEnd", size: int, gone: Gone) -> None:
         self._front, self._size, self._gone = front, size, gone
         self._text_seconds = 0.0
         self._hits = 0
@@ -64,6 +83,31 @@ class Errand:
         self._text_seconds += time.perf_counter() - started
         return value
 
+    async def request(
+        self,
+        texts: Sequence[str],
+        asked: Choices,
+        format: str = "text",
+        alternatives: int = 0,
+        explain: bool = False,
+    ) -> Request:
+        terms = asked.glossary
+        return Request(
+            texts,
+            asked.source,
+            asked.target,
+            format=format,
+            backend=asked.backend,
+            preorder=asked.preorder,
+            model=asked.model,
+            alternatives=alternatives,
+            explain=explain,
+            quality=asked.quality,
+            glossary=await self.aside(lambda: _glossary(terms)) if terms else None,
+            exact_matches=asked.exact_matches,
+            max_depth=self._front.settings.max_depth,
+        )
+
     async def translate(self, request: Request) -> list[Translation]:
         """The request must be hashable, and the result must not be changed."""
         front, started = self._front, time.perf_counter()
@@ -74,12 +118,13 @@ class Errand:
         if answer := front.repeated.get(request):
             front.metrics.cache_hits.inc(answer.sentences)
             return answer.translations
+        self._hits = 0
         found = await translate(request, front.catalog, self, self)
         if found and (steps := found[0].steps):
             labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
             front.metrics.stages.labels("text", *labels).observe(self._text_seconds)
             front.metrics.stages.labels("total", *labels).observe(time.perf_counter() - started)
-        is_small = self._size <= _SHORT and not request.explain and not request.alternatives
+        is_small = self._size <= _SHORT and not (request.explain or request.alternatives or request.glossary)
         if is_small and not front.link and all(each.cached for each in found):
             characters = _REQUEST_COST + self._size + sum(len(each.text) for each in found)
             front.repeated[request] = _Answer(found, self._hits, characters)
@@ -93,12 +138,14 @@ class FrontEnd:
         self.catalog = Catalog(settings.setup)
         self.catalog.verify()
         self.cache: Cache = MemoryCache(settings.cache_megabytes)
-        self.link = None
+        self.link = shared_files = None
         if settings.redis_url:
-            from tsugiki.service.redis_link import RedisCache, RedisLink
+            from tsugiki.service.redis_link import RedisCache, RedisFiles, RedisLink
 
             self.link = RedisLink(settings.redis_url, self.metrics)
             self.cache = RedisCache(self.link, settings.cache_seconds)
+            shared_files = RedisFiles(self.link, settings.download_seconds)
+        self.downloads = Downloads(settings, shared_files)
         # Short requests that keep coming skip even the text handling. Redis, if set, is the only cache.
         self.repeated: LRUCache[Request, _Answer] = LRUCache(_REPEATED, lambda answer: answer.characters)
         self.access = Access(settings, self.link)
@@ -116,9 +163,8 @@ class FrontEnd:
 
         return RedisQueue(self.settings, self.catalog)
 
-    @contextlib.contextmanager
-    def admit(self, texts: Sequence[str], gone: Callable[[], Awaitable[object]]) -> Iterator[Errand]:
-        """Hold room for a request, or refuse it. `gone` returns when its client has left."""
+    def admit(self, texts: Sequence[str], terms: Sized | None, gone: Gone) -> AbstractContextManager[Errand]:
+        """Hold room for a request, or refuse it."""
         settings = self.settings
         if len(texts) > settings.max_strings:
             limit = f"{settings.max_strings:,} strings (TSUGIKI_MAX_STRINGS)"
@@ -128,7 +174,20 @@ class FrontEnd:
             raise Refusal(
                 413, f"The request has {characters:,} characters, but the limit is {limit}. Split it."
             )
-        size = characters + _STRING_COST * len(texts)
+        return self._hold(characters + _STRING_COST * len(texts), terms, gone)
+
+    def admit_file(self, size: int, terms: Sized | None, gone: Gone) -> AbstractContextManager[Errand]:
+        """A file is translated a stretch at a time, so even the largest leaves room for other requests."""
+        return self._hold(_SHORT + min(size, self.settings.max_queue // 4), terms, gone)
+
+    @contextlib.contextmanager
+    def _hold(self, size: int, terms: Sized | None, gone: Gone) -> Iterator[Errand]:
+        settings = self.settings
+        if terms:
+            if len(terms) > settings.max_glossary_terms:
+                limit = f"{settings.max_glossary_terms:,} terms (TSUGIKI_MAX_GLOSSARY_TERMS)"
+                raise Refusal(400, f"The glossary has {len(terms):,} terms, but the limit is {limit}.")
+            size += _STRING_COST * len(terms)
         cost = size + _REQUEST_COST
         if self._admitted and self._admitted + cost > settings.max_queue:
             raise Unavailable("The server has more work than it can queue. Try again shortly.")

@@ -1,4 +1,4 @@
-"""Redis where it may be done without: as the cache, and for the rate limit."""
+"""Redis where it may be done without: as the cache, for the rate limit and to share downloads."""
 
 import asyncio
 import contextlib
@@ -21,6 +21,7 @@ Value = TypeVar("Value")
 REDIS_FAULTS = (RedisError, OSError)  # TimeoutError is one of the latter
 
 _PATIENCE = 0.5  # seconds
+_FILE_PATIENCE = 5.0
 _KEYS_A_COMMAND = 250
 _SEAL_BYTES = 8
 
@@ -48,12 +49,14 @@ class RedisLink:
         self._redis, self._metrics = connect(url), metrics
         self._probe: asyncio.Task[None] | None = None
 
-    async def ask(self, command: Callable[[Redis], Awaitable[Value]]) -> Value | None:
+    async def ask(
+        self, command: Callable[[Redis], Awaitable[Value]], patience: float = _PATIENCE
+    ) -> Value | None:
         """Return None if Redis cannot answer now."""
         if self._probe:
             return None
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(patience):
                 return await command(self._redis)
         except REDIS_FAULTS as error:
             self._metrics.redis_errors.inc()
@@ -80,18 +83,18 @@ class RedisLink:
         await self._redis.aclose()
 
 
-def _name(key: bytes) -> str:
-    return f"tsugiki:cache:{key.hex()}"
+def _name(key: bytes, kind: str = "cache") -> str:
+    return f"tsugiki:{kind}:{key.hex()}"
 
 
 def _seal(key: bytes, content: bytes) -> bytes:
     return hashlib.blake2b(content, digest_size=_SEAL_BYTES, key=key).digest()
 
 
-def _unseal(key: bytes, value: bytes | None) -> str | None:
+def _unseal(key: bytes, value: bytes | None) -> bytes | None:
     """Whatever was not written whole under this very key is a miss."""
     if value and value[:_SEAL_BYTES] == _seal(key, value[_SEAL_BYTES:]):
-        return value[_SEAL_BYTES:].decode()
+        return value[_SEAL_BYTES:]
     return None
 
 
@@ -130,7 +133,8 @@ class RedisCache:
         self._seconds = seconds
 
     async def get(self, keys: Sequence[bytes]) -> list[str | None]:
-        return list(map(_unseal, keys, await self._reads.ask(keys)))
+        found = map(_unseal, keys, await self._reads.ask(keys))
+        return [result.decode() if result else None for result in found]
 
     async def put(self, results: Mapping[bytes, str]) -> None:
         await self._writes.ask(list(results.items()))
@@ -144,3 +148,20 @@ class RedisCache:
             content = result.encode()
             pipeline.set(_name(key), _seal(key, content) + content, ex=self._seconds)
         await pipeline.execute()
+
+
+class RedisFiles:
+    def __init__(self, link: RedisLink, seconds: int) -> None:
+        self._link, self._seconds = link, seconds
+
+    async def get(self, key: bytes) -> bytes | None:
+        found: Any = await self._link.ask(lambda redis: redis.get(_name(key, "file")), _FILE_PATIENCE)
+        return _unseal(key, found)
+
+    async def put(self, key: bytes, content: bytes, dropped: Sequence[bytes]) -> None:
+        async def write(redis: Redis) -> None:
+            if dropped:
+                await redis.delete(*(_name(old, "file") for old in dropped))
+            await redis.set(_name(key, "file"), _seal(key, content) + content, ex=self._seconds)
+
+        await self._link.ask(write, _FILE_PATIENCE)

@@ -9,6 +9,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import PlainTextResponse
 
 from tsugiki import translation
+from tsugiki.files.reading import SUFFIXES
 from tsugiki.service import schemas
 from tsugiki.service.failures import Unavailable
 from tsugiki.service.fields import Fields, header, read_body, read_fields, validate
@@ -24,6 +25,7 @@ LANGUAGES = {
     "zh": schemas.Named(code="zh-Hans", name="Chinese"),
 }
 _BYTES_A_CHARACTER = 12  # an emoji, escaped for JSON or a form
+_BYTES_A_TERM = 256
 _OTHER_FIELDS_BYTES = 2**18
 
 
@@ -31,13 +33,19 @@ def front_of(request: Request) -> FrontEnd:
     return request.app.state.front
 
 
-async def read_request(request: Request, schema: type[Fields]) -> Fields:
-    """Read a request within the limits, and check its key before anything else in it."""
+async def read_request(request: Request, schema: type[Fields], room: tuple[int, str] | None = None) -> Fields:
+    """Read a request within the limits, and check its key before anything else in it.
+
+    `room` is the bytes that its text may take, and the name of that limit.
+    """
     front = front_of(request)
-    characters = front.settings.max_characters
-    limit = _BYTES_A_CHARACTER * characters + _OTHER_FIELDS_BYTES
-    name = f"{characters:,} characters (TSUGIKI_MAX_CHARACTERS)"
-    fields = await read_fields(request, await read_body(request, limit, name, front.settings.body_timeout))
+    settings, characters = front.settings, front.settings.max_characters
+    limit, name = room or (
+        _BYTES_A_CHARACTER * characters,
+        f"{characters:,} characters (TSUGIKI_MAX_CHARACTERS)",
+    )
+    limit += _BYTES_A_TERM * settings.max_glossary_terms + _OTHER_FIELDS_BYTES
+    fields = await read_fields(request, await read_body(request, limit, name, settings.body_timeout))
     await front.access.check(fields.get("api_key"), header(request, b"authorization"))
     return validate(schema, fields)
 
@@ -61,7 +69,7 @@ def _reply(asked: schemas.TranslateRequest, found: list[translation.Translation]
     if isinstance(asked.q, str):
         reply = {key: values[0] for key, values in reply.items()}
     steps = [step for each in found for step in each.steps]
-    reply["backend"] = _joined(step.backend for step in steps)
+    reply["backend"] = _joined(name for step in steps for name in step.backend.split("+"))
     reply["model"] = _joined(step.model for step in steps)
     if pivot := _joined(step.source for each in found for step in each.steps[1:]):
         reply["pivot"] = pivot
@@ -79,20 +87,9 @@ async def translate(request: Request) -> Response:
     """Translate text or HTML. The fields may also come in the query string."""
     asked = await read_request(request, schemas.TranslateRequest)
     texts = (asked.q,) if isinstance(asked.q, str) else tuple(asked.q)
-    with front_of(request).admit(texts, request.receive) as errand:
-        found = await errand.translate(
-            translation.Request(
-                texts,
-                asked.source,
-                asked.target,
-                format=asked.format,
-                backend=asked.backend,
-                preorder=asked.preorder,
-                model=asked.model,
-                alternatives=asked.alternatives,
-                explain=asked.explain,
-            )
-        )
+    with front_of(request).admit(texts, asked.glossary, request.receive) as errand:
+        wanted = await errand.request(texts, asked, asked.format, asked.alternatives, asked.explain)
+        found = await errand.translate(wanted)
         return Response(await errand.aside(lambda: _reply(asked, found)), media_type="application/json")
 
 
@@ -105,7 +102,7 @@ async def translate(request: Request) -> Response:
 async def detect(request: Request) -> list[dict[str, Any]]:
     """Name the likely languages of a text, best first."""
     asked = await read_request(request, schemas.DetectRequest)
-    with front_of(request).admit([asked.q], request.receive) as errand:
+    with front_of(request).admit([asked.q], None, request.receive) as errand:
         return [_detection(*found) for found in await errand.aside(lambda: detect_language(asked.q))]
 
 
@@ -152,12 +149,14 @@ async def frontend_settings(request: Request) -> schemas.FrontendSettings:
     return schemas.FrontendSettings(
         charLimit=settings.max_characters,
         alternativesLimit=settings.max_alternatives,
+        glossaryLimit=settings.max_glossary_terms,
+        fileSizeLimit=settings.max_file_bytes,
         frontendTimeout=200,  # milliseconds to wait after a keystroke
         apiKeys=bool(settings.api_keys),
         keyRequired=bool(settings.api_keys),
         suggestions=False,
-        filesTranslation=False,
-        supportedFilesFormat=[],
+        filesTranslation=True,
+        supportedFilesFormat=list(SUFFIXES),
         language=schemas.DefaultLanguages(source=LANGUAGES["en"], target=LANGUAGES["ja"]),
     )
 

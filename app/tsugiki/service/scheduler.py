@@ -180,7 +180,7 @@ class Scheduler:
     def _measure(self, batch: list[_Sentence], outcome: Outcome) -> None:
         metrics, kind = self._metrics, batch[0].kind
         entry = self._catalog.entries[kind.model]
-        labels = "-".join(entry.pair), entry.manifest.systems[kind.options.system].backend
+        labels = "-".join(entry.pair), entry.backends(kind.options.systems)
         waited = time.perf_counter() - batch[0].since - sum(outcome.seconds.values())
         for stage, seconds in {"queue": max(0, waited), **outcome.seconds}.items():
             metrics.stages.labels(stage, *labels).observe(seconds)

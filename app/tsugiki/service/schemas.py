@@ -1,8 +1,10 @@
 """What requests and replies hold. Requests are checked against these; replies are only described."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AliasChoices, BaseModel, Field
+import orjson
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from tsugiki.model.manifest import Backend, Preorder
@@ -10,6 +12,7 @@ from tsugiki.model.manifest import Backend, Preorder
 Absent = SkipJsonSchema[None]  # a form has no null
 
 _TEXT = AliasChoices("q", "text")
+_BODIES = "application/json", "application/x-www-form-urlencoded", "multipart/form-data"
 
 
 class Keyed(BaseModel):
@@ -20,26 +23,65 @@ class DetectRequest(Keyed):
     q: str = Field(validation_alias=_TEXT, description="Send the text as a string.", examples=["こんにちは"])
 
 
-class TranslateRequest(Keyed):
-    q: str | Annotated[list[str], Field(fail_fast=True)] = Field(
-        validation_alias=_TEXT,
-        description="Send the text as a string, or a list of strings.",
-        examples=["I like dogs."],
-    )
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
+def _from_json(value: Any) -> Any:
+    """A form can hold an object only as JSON."""
+    return orjson.loads(value) if isinstance(value, str) else value
+
+
+class Choices(Keyed):
+    """How to translate, be it a text or a file."""
+
     source: str = Field(description="Choose from: en, ja, zh, auto.", examples=["en"])
     target: str = Field(description="Choose from: en, ja.", examples=["ja"])
-    format: Annotated[Literal["text", "html"], Field(description="Choose from: text, html.")] = "text"
-    alternatives: Annotated[
-        int, Field(ge=0, description="How many other translations to add: 0 or more.")
-    ] = 0
     backend: Annotated[Literal["auto", Backend], Field(description="Choose from: auto, t2s, pbmt.")] = "auto"
     preorder: Annotated[
         Preorder | Absent, Field(description="For pbmt, choose from: head-final, learned, none.")
     ] = None
     model: Annotated[str | Absent, Field(description="Choose a name from GET /models.")] = None
+    quality: Annotated[Literal["default", "best"], Field(description="Choose from: default, best.")] = (
+        "default"
+    )
+    glossary: Annotated[
+        dict[str, Any] | Absent,  # Glossary checks the terms, once they are known to be few enough
+        BeforeValidator(_from_json),
+        WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
+        Field(description='Send a JSON object: {"source term": "target term"}.'),
+    ] = None
+    exact_matches: Annotated[
+        bool, Field(description="Whether to take sentences from the model's memory: true or false.")
+    ] = True
+
+
+class TranslateRequest(Choices):
+    q: str | Annotated[list[str], Field(fail_fast=True)] = Field(
+        validation_alias=_TEXT,
+        description="Send the text as a string, or a list of strings.",
+        examples=["I like dogs."],
+    )
+    format: Annotated[Literal["text", "html"], Field(description="Choose from: text, html.")] = "text"
+    alternatives: Annotated[
+        int, Field(ge=0, description="How many other translations to add: 0 or more.")
+    ] = 0
     explain: Annotated[
         bool, Field(description="Whether to add each sentence's derivation: true or false.")
     ] = False
+
+
+class FileRequest(Choices):
+    file: Annotated[
+        InstanceOf[Upload],
+        WithJsonSchema({"type": "string", "format": "binary"}),
+        Field(description="Send one file, with its name, in a multipart form."),
+    ]
+
+
+class FileReply(BaseModel):
+    translatedFileUrl: str
 
 
 class Detection(BaseModel):
@@ -95,6 +137,8 @@ class DefaultLanguages(BaseModel):
 class FrontendSettings(BaseModel):
     charLimit: int
     alternativesLimit: int
+    glossaryLimit: int
+    fileSizeLimit: int = Field(description="In bytes.")
     frontendTimeout: int
     apiKeys: bool
     keyRequired: bool
@@ -115,6 +159,7 @@ class Error(BaseModel):
 _REFUSALS = {
     400: "Bad input, or no API key.",
     403: "A wrong API key.",
+    404: "No such file, or it has expired.",
     408: "The body came too slowly.",
     413: "Past a limit on size.",
     429: "Past the key's rate limit.",
@@ -127,9 +172,8 @@ def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": Error, "description": _REFUSALS[status]} for status in statuses}
 
 
-def body_of(schema: type[BaseModel]) -> dict[str, Any]:
+def body_of(schema: type[BaseModel], kinds: Sequence[str] = _BODIES) -> dict[str, Any]:
     """Describe for OpenAPI a body that we read ourselves."""
-    kinds = "application/json", "application/x-www-form-urlencoded", "multipart/form-data"
     described = schema.model_json_schema()
     for field in described["properties"].values():
         if field.get("default") is None:

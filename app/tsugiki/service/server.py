@@ -16,6 +16,7 @@ from starlette.routing import Match
 
 from tsugiki import __version__
 from tsugiki.errors import InputError, TsugikiError
+from tsugiki.service.file_routes import router as file_router
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.gate import Gate
 from tsugiki.service.logs import capture_logging, write_log
@@ -40,7 +41,7 @@ def create_app(front: FrontEnd) -> FastAPI:
         title="Tsugiki",
         version=__version__,
         summary="Syntax-based statistical translation, with LibreTranslate's API.",
-        routes=[*router.routes, *page_router.routes],
+        routes=[*router.routes, *file_router.routes, *page_router.routes],
         docs_url=None,  # FastAPI's own loads from another host
         redoc_url=None,
         exception_handlers={HTTPException: _no_such_route},

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tsugiki.errors import InputError
 from tsugiki.executors import core_count
 from tsugiki.model.catalog import Setup
+from tsugiki.text.markup import DEEPEST_ALLOWED, MAX_DEPTH
 
 CommaSeparated = Annotated[
     tuple[str, ...],
@@ -25,6 +26,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
+    public_url: str | None = Field(None, pattern="^https?://")
     models: Path | None = None
     analyzer: Literal["onnx", "stanza"] = "onnx"
     parsers: Path | None = None
@@ -35,6 +37,8 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(None, pattern="^(rediss?|unix)://", repr=False)
     cache_megabytes: float = Field(64, ge=0)
     cache_seconds: int = Field(7 * 24 * 3600, ge=1)
+    download_megabytes: float = Field(256, gt=0)
+    download_seconds: int = Field(1800, ge=1)
 
     api_keys: CommaSeparated = Field((), repr=False)
     no_auth: bool = False
@@ -44,6 +48,9 @@ class Settings(BaseSettings):
     max_characters: int = Field(200_000, ge=1)
     max_strings: int = Field(2000, ge=1)
     max_alternatives: int = Field(10, ge=0, le=1000)
+    max_glossary_terms: int = Field(5000, ge=0)
+    max_file_megabytes: float = Field(10, gt=0)
+    max_depth: int = Field(MAX_DEPTH, ge=1, le=DEEPEST_ALLOWED)
     max_queue: int = Field(2_000_000, ge=1)
     body_timeout: float = Field(30, gt=0)
 
@@ -53,6 +60,10 @@ class Settings(BaseSettings):
     def setup(self) -> Setup:
         folders = (self.models.resolve(),) if self.models else ()
         return Setup(folders, self.analyzer, self.parsers.resolve() if self.parsers else None)
+
+    @property
+    def max_file_bytes(self) -> int:
+        return int(self.max_file_megabytes * 2**20)
 
     @property
     def loopback_only(self) -> bool:

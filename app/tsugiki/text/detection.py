@@ -8,7 +8,7 @@ import regex
 
 from tsugiki.errors import InputError
 from tsugiki.text.document import check_unicode
-from tsugiki.text.markup import split_markup
+from tsugiki.text.markup import MAX_DEPTH, split_markup
 from tsugiki.text.scripts import HAN, HIRAGANA, KATAKANA
 from tsugiki.text.spans import protect
 
@@ -74,16 +74,21 @@ def _is_english(words: list[str]) -> bool:
     return foreign <= english or (foreign == 1 and (len(words) > 2 or is_name))
 
 
-def detect_language(text: str, format: str = "text") -> list[tuple[str, int]]:
+def visible_text(text: str, format: str, max_depth: int) -> str:
+    """The start of what a reader would see."""
+    if format == "html":
+        runs = (run.text for run in split_markup(text, max_depth) if not isinstance(run, str))
+        text = " ".join(islice(runs, SAMPLE))
+    return text.strip()[:SAMPLE]
+
+
+def detect_language(text: str, format: str = "text", max_depth: int = MAX_DEPTH) -> list[tuple[str, int]]:
     """Return the likely languages, best first, each with a confidence from 0 to 100.
 
     Text with no words at all is English, with no confidence.
     """
     check_unicode(text)
-    if format == "html":
-        runs = (run.text for run in split_markup(text) if not isinstance(run, str))
-        text = " ".join(islice(runs, SAMPLE))
-    text = text.strip()[:SAMPLE]
+    text = visible_text(text, format, max_depth)
     other = sum(map(len, _OTHER_LETTER.findall(text))) / 3
     prose = protect(text, "zh", "ja").text  # addresses and code are in no language
     han, words = _HAN.findall(prose) or _HAN.findall(text), _LATIN_WORD.findall(prose)

@@ -9,7 +9,7 @@ from tsugiki.errors import InputError
 from tsugiki.text.edits import Edit
 from tsugiki.text.enclosing import Wrapper
 from tsugiki.text.marked import MarkedText
-from tsugiki.text.markup import split_markup
+from tsugiki.text.markup import MAX_DEPTH, split_markup
 from tsugiki.text.passage import LETTER, Passage
 from tsugiki.text.plain_text import lift_inline_marks, split_layout
 from tsugiki.text.recalling import as_markup, obeys
@@ -121,6 +121,7 @@ def read_document(
     format: str = "text",
     glossary: Terms | None = None,
     memory: Units | None = None,
+    max_depth: int = MAX_DEPTH,
 ) -> Document:
     """Find the sentences of plain text or HTML that `memory` lacks, with `glossary`'s terms as spans."""
     if source not in SOURCES or target not in TARGETS:
@@ -135,7 +136,7 @@ def read_document(
     check_unicode(text)
     reader = _Reader(source, target, Wording(glossary, memory, []), format == "html")
     if format == "html":
-        for run in split_markup(text):
+        for run in split_markup(text, max_depth):
             if isinstance(run, str):
                 reader.document.parts.append(run)
             else:

@@ -12,6 +12,7 @@ from tsugiki.text.enclosing import Wrapper
 from tsugiki.text.markers import LITERAL
 
 MAX_DEPTH = 200
+DEEPEST_ALLOWED = 300  # reading and writing recurse, within Python's 1,000 frames
 
 
 def _names(names: str) -> frozenset[str]:
@@ -91,7 +92,7 @@ def _settle_other_elements(page: str, parent: _Element) -> None:
             child.is_inline = child.is_inline and child.name in _ALWAYS_INLINE
 
 
-def _parse(page: str) -> _Element:
+def _parse(page: str, max_depth: int) -> _Element:
     stack = [_Element("", 0, 0, len(page), len(page))]
 
     def close(content_end: int, end: int) -> None:
@@ -124,8 +125,8 @@ def _parse(page: str) -> _Element:
             stack[-1].children.append(element)
             if name in _VOID or (tag[0].endswith("/>") and name not in _RAW_TEXT):
                 continue
-            if len(stack) > MAX_DEPTH:
-                raise InputError(f"The HTML is nested more than {MAX_DEPTH} elements deep. Flatten it.")
+            if len(stack) > max_depth:
+                raise InputError(f"The HTML is nested more than {max_depth} elements deep. Flatten it.")
             stack.append(element)
             if name in _RAW_TEXT:
                 closing = re.compile(rf"</{name}[\s/>]", re.I | re.A).search(page, at)
@@ -230,6 +231,6 @@ def _read_children(page: str, parent: _Element) -> Iterator[str | Run]:
     yield from _run(page, waiting)
 
 
-def split_markup(page: str) -> Iterator[str | Run]:
+def split_markup(page: str, max_depth: int = MAX_DEPTH) -> Iterator[str | Run]:
     """Cut `page` into HTML that comes back unchanged and runs to translate."""
-    return _read_children(page, _parse(page))
+    return _read_children(page, _parse(page, max_depth))

@@ -22,6 +22,15 @@ _INLINE = regex.compile(
 _TAG_NAME = re.compile(r"[^\s<>/]+")
 
 
+def stretches(text: str, size: int) -> Iterator[str]:
+    """Cut `text` at the first line feed after every `size` characters."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
 def split_layout(text: str) -> Iterator[tuple[str, bool]]:
     """Cut `text` into layout and runs of content; the flag says which are content."""
     for at, piece in enumerate(_SEPARATOR.split(text)):

@@ -1,0 +1,73 @@
+"""Files over HTTP, and the holding of their translations."""
+
+import pytest
+
+from service.harness import Server, eventually
+
+APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
+
+
+def address(server, *arguments, **fields):
+    url = server.upload(*arguments, **fields).json()["translatedFileUrl"]
+    return url[url.index("/download_file/") :]
+
+
+def test_a_download_is_an_attachment_under_a_name_that_cannot_be_guessed(server):
+    first, second = (
+        address(server, "C:\\mine\\案内; <b>.html", f"<p>{APPLE}</p>".encode()) for _ in range(2)
+    )
+    reply = server.http.get(first)
+    assert first != second and len(first) == len("/download_file/.html") + 32
+    assert reply.text == f"<p>{RINGO}</p>" and reply.headers["content-type"] == "application/octet-stream"
+    assert reply.headers["content-disposition"] == (
+        "attachment; filename*=UTF-8''%E6%A1%88%E5%86%85%3B%20%3Cb%3E.ja.html"
+    )
+    missing = server.http.get(f"/download_file/{'0' * 32}.html")
+    assert missing.status_code == 404 and "expired" in missing.json()["error"]
+
+
+def test_a_file_has_one_language(server):
+    content = f"# 先生\n\n{RINGO}\n".encode("cp932")
+    assert (
+        server.translate_file("a.md", content, "auto", "en").text.lower() == f"# teacher\n\n{APPLE}\n".lower()
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fields", "named"),
+    [
+        ("a.docx", b"PK", {}, ".xliff"),
+        ("a.xliff", b"<xliff", {}, "a.xliff"),
+        ("a.txt", b"", {"model": "nowhere"}, "nowhere"),
+        ("a.txt", b"a", {"target": "fr"}, "'fr'"),
+        ("a.txt", b"a", {"glossary": "cat=dog"}, "JSON object"),
+    ],
+)
+def test_a_bad_file(server, name, content, fields, named):
+    reply = server.upload(name, content, **fields)
+    assert reply.status_code == 400 and named in reply.json()["error"]
+
+
+def test_a_file_must_come_as_one(server):
+    reply = server.http.post("/translate_file", json={"file": ["a.txt", "a"], "source": "en", "target": "ja"})
+    assert reply.status_code == 400 and "multipart" in reply.json()["error"]
+
+
+def test_front_ends_share_downloads_which_are_bounded_and_expire(redis, new_notes):
+    # From English into English needs no worker.
+    settings = {"queue": "redis", "redis_url": redis.url, "download_megabytes": 0.01, "download_seconds": 3}
+    with (
+        Server(new_notes(), **settings, public_url="https://translate.example/mt/") as first,
+        Server(new_notes(), **settings) as second,
+    ):
+        url = first.upload("a.txt", b"a", target="en").json()["translatedFileUrl"]
+        assert url.startswith("https://translate.example/mt/download_file/")
+        old, *new = (address(first, "a.txt", letter * 4000, target="en") for letter in (b"a", b"b", b"c"))
+        for front in (first, second):
+            assert [front.http.get(each).text for each in new] == ["b" * 4000, "c" * 4000]
+            assert front.http.get(old).status_code == 404
+        assert len(redis.client.keys("tsugiki:file:*")) == 2
+        assert first.upload("a.txt", b"a" * 20_000, target="en").status_code == 413
+        eventually(lambda: {front.http.get(new[-1]).status_code for front in (first, second)} == {404})
+        redis.server.kill()
+        assert first.http.get(address(first, "a.txt", b"alone", target="en")).text == "alone"
