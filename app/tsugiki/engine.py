@@ -1,7 +1,7 @@
 """One model at work: protected sentences in, target words and their links out."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.arrays import NONE
 from tsugiki.explanation import explain
 from tsugiki.model.loading import Model
+from tsugiki.negation import has_negation, is_plainly_negative
 from tsugiki.results import BatchResult, Options, SentenceResult
 from tsugiki.search.consensus import LIST_SIZE, by_consensus, widened
 from tsugiki.search.kbest import Derivations
@@ -26,6 +27,7 @@ from tsugiki.text.unknown import Respeller
 from tsugiki.vocabulary import UNKNOWN
 
 _BATCH = 500
+_SEARCH_FOR_NEGATION = 100  # translations
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
 
@@ -79,33 +81,46 @@ class Engine:
             prepared = time.perf_counter()
             for one in analysed:
                 if one.sentence:
-                    results.append(self._result(one, self._candidates(next(inputs), options), options))
+                    results.append(
+                        self._result(one, self._candidates(one.sentence, next(inputs), options), options)
+                    )
                 else:
                     results.append(SentenceResult([Rendering([], [])], 0, 0, None))
             seconds["analysis"] += prepared - started
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def _candidates(self, inputs: Sequence[Any], options: Options) -> Iterator[_Candidate]:
-        """Yield translations, best first."""
+    def _ranked(self, inputs: Sequence[Any], options: Options, wanted: int) -> list[_Candidate]:
         systems, lists, nats = options.systems, [], []
         for system, source in zip(systems, inputs, strict=True):
             backend, _, weights, limits = decoder = self.model.decoder(system)
             if options.quality == "best":
-                lists.append(backend.decode(source, weights, widened(limits), LIST_SIZE))
+                lists.append(backend.decode(source, weights, widened(limits), max(wanted, LIST_SIZE)))
                 nats.append(decoder.nat)
             else:
-                lists.append(backend.decode(source, weights, limits, 1 + options.alternatives))
+                lists.append(backend.decode(source, weights, limits, wanted))
         if options.quality == "best":
             order = by_consensus(lists, nats, self.model.spelling_ids)
         else:
             order = [(0, number) for number in range(len(lists[0].scores))]
-        for which, number in order[: 1 + options.alternatives]:
-            yield _Candidate(systems[which], inputs[which], lists[which], number)
+        return [_Candidate(systems[which], inputs[which], lists[which], at) for which, at in order[:wanted]]
 
-    def _result(
-        self, analysed: Analysed, candidates: Iterator[_Candidate], options: Options
-    ) -> SentenceResult:
+    def _is_negative(self, candidate: _Candidate) -> bool:
+        best, number = candidate.derivations, candidate.number
+        words = best.outputs[number, : best.lengths[number]]["word"].tolist()
+        return has_negation(self.model.target_words[word] for word in words)
+
+    def _candidates(self, sentence: Sentence, inputs: Sequence[Any], options: Options) -> list[_Candidate]:
+        """Return the translations, best first. One that keeps a plain negation beats those that lose it."""
+        wanted = 1 + options.alternatives
+        candidates = self._ranked(inputs, options, wanted)
+        if is_plainly_negative(sentence) and not self._is_negative(candidates[0]):
+            candidates = sorted(
+                self._ranked(inputs, options, _SEARCH_FOR_NEGATION), key=self._is_negative, reverse=True
+            )
+        return candidates[:wanted]
+
+    def _result(self, analysed: Analysed, candidates: list[_Candidate], options: Options) -> SentenceResult:
         sentence, unknown, explanation = analysed.sentence, 0, None
         renderings: list[Rendering] = []
         for system, source, derivations, number in candidates:

@@ -5,18 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from tsugiki.arrays import Flags, Ints, Longs, Ragged, Records, row_numbers
+from tsugiki.negation import NEGATIVE_LEMMAS
 from tsugiki.search.cuts import ALIGNED_TOKEN, UNLINKED, AlignedCorpus
 
-_NEGATIONS = {
-    *("not", "no", "never", "nor", "neither", "none", "nobody", "nothing", "nowhere", "without"),
-    *("ない", "無い", "ず", "ぬ", "まい"),
-    *("不", "没", "没有", "别", "未", "无", "不是", "不能", "不会", "不要", "不用", "无法"),
-}
 _FUNCTION_WORD_SHARE = 0.001  # a commoner word than this may go unaligned without loss
 
 
 def negations(lemmas: Ints, words: Sequence[str]) -> Ints:
-    return np.isin(lemmas, [number for number, word in enumerate(words) if word in _NEGATIONS]).astype(
+    return np.isin(lemmas, [number for number, word in enumerate(words) if word in NEGATIVE_LEMMAS]).astype(
         np.int32
     )
 
