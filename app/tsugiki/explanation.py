@@ -54,6 +54,7 @@ def explain(
         "preordered": [_piece_text(model, sentence, piece) for piece in source]
         if system.backend == "pbmt"
         else None,
+        "preordered_links": _links(sentence, source, best, steps) if system.backend == "pbmt" else None,
         "target_tokens": [word.text for word in words],
         "alignment": [[token, at] for at, word in enumerate(words) for token in word.tokens],
         "rules": [_rule(model, name, sentence, best, step, words) for step in steps],
@@ -78,6 +79,17 @@ def _tree(model: Model, system: System, sentence: Sentence, source: Any, best: D
         return grammar.shown_label(symbol_name(symbols.words[symbol]), system.shape, is_leaf)
 
     return winning_tree(source.forest, best, label_name)
+
+
+def _links(sentence: Sentence, source: Any, best: Derivations, steps: list[int]) -> list[dict[str, Any]]:
+    """Return each preordered word's token, and the place among `steps` of the rule that took it."""
+    tokens = [int(piece["token"]) for piece in source]
+    links = [{"token": token if 0 <= token < len(sentence) else None} for token in tokens]
+    for rule, step in enumerate(steps):
+        match = best.matches[best.steps[0, step]["match"]]
+        for link in links[match["start"] : match["end"]]:
+            link["rule"] = rule
+    return links
 
 
 def _piece_text(model: Model, sentence: Sentence, piece: Record) -> str:
