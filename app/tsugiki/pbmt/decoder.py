@@ -144,7 +144,9 @@ def _apply(search: _Search, hypothesis: int, beam_number: int, match_number: int
             continue
         # Where the phrase starts matters only while the word before it can still be swapped in.
         swappable = match.start > after.gap and not (after.covered >> (match.start - 1 - after.gap)) & 1
-        signature = mix(mix(after.covered, after.gap << 32 | match.end), match.start if swappable else NONE)
+        signature = mix(
+            mix(mix(0, after.covered), after.gap << 32 | match.end), match.start if swappable else NONE
+        )
         for kind in range(ORIENTATIONS):
             signature = mix(signature, np.int64(rule.orientation_costs[ORIENTATIONS + kind]))  # type: ignore[arg-type]
         for model in range(len(search.models.roots)):

@@ -21,6 +21,7 @@ from tsugiki.training.manual_alignments import read_manual_alignments
 from tsugiki.training.preordering import learn_preordering
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stage, Stages
+from tsugiki.training.stand_ins import with_stand_ins
 from tsugiki.training.systems import TEXT_LM, plan_table
 from tsugiki.training.tables import Material, make_table
 from tsugiki.training.target_side import TargetSide, factor_model, target_side
@@ -216,7 +217,12 @@ class Estimation:
             yield DICTIONARY, self._dictionary.arrays
         for name, part in manifest.language_models.items():
             if part not in manifest.checksums:
-                yield part, self._language_model(name).arrays
+                arrays, side = self._language_model(name).arrays, TargetSide(**self._target.arrays)
+                yield (
+                    part,
+                    arrays
+                    | {"tokens": with_stand_ins(arrays["tokens"], side, self.bitext, self.reader.target)},
+                )
         for system in manifest.systems.values():
             if system.preorder_part not in manifest.checksums and (
                 classifier := self.classifier(system.preorder)
