@@ -1,29 +1,20 @@
 """The two tables of Han et al. (2012) on our Chinese-Japanese data, written into docs/chinese.md."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from experiments import Task, against, argument_parser, publish, train_variant, write_pairs
 from tsugiki.analysis.trees.head_rules import grammar_of
-from tsugiki.arrays import Floats, Ragged, row, row_count, row_numbers, take
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
 from tsugiki.evaluation.report import Report, evaluate
-from tsugiki.model.loading import Model
-from tsugiki.model.parts import unpack_words
 from tsugiki.preorder.head_final import BEFORE, IN_PLACE, rules_for
-from tsugiki.preorder.preorderer import Preorderer, arrange, new_preorderer
-from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
-from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
+from tsugiki.preorder.preorderer import new_preorderer
 from tsugiki.training.finishing import translate_lines
-from tsugiki.training.preordering import target_positions
-from tsugiki.training.settings import read_settings
-from tsugiki.training.views import View, view_of
 from tsugiki.vocabulary import Vocabulary
+from word_order import Aligned, align, system_tau, tau
 
 PAGE = "chinese.md"
 ORDERS = ("none", "head-final-plain", "head-final", "learned-alone", "learned")
@@ -60,67 +51,8 @@ RULES: dict[str, tuple[tuple[str, ...], int, str]] = {
 }
 
 
-class Aligned(NamedTuple):
-    """Parsed sentences, and the mean Japanese position of each token, or NaN."""
-
-    tokens: Ragged
-    positions: list[Floats]
-    words: list[str]
-
-
 def _pairs(*paths: Path) -> Sequence[tuple[str, str]]:
     return read_corpus(paths, "zh", "ja").pairs
-
-
-def _analyse(pairs: Sequence[tuple[str, str]]) -> Bitext:
-    with ThreadPoolExecutor(1) as executor:
-        reader = Reader("zh", "ja", read_settings().max_words)
-        return analyse_corpus(pairs, reader, Vocabulary().words, executor, lambda _: None)
-
-
-def align(corpora: Sequence[Path], held_out: Sequence[Path]) -> dict[Path, Aligned]:
-    """Align with each sentence's words shuffled: an aligner favours whatever order it is given."""
-    parts = [_pairs(path) for path in held_out]
-    bitext = _analyse([pair for pairs in (*parts, _pairs(*corpora)) for pair in pairs])
-    view = view_of(bitext, None)
-    slots = view.slots
-    order = np.lexsort((np.random.default_rng(1).random(len(slots.values)), row_numbers(slots)))
-    shuffled = View(
-        Ragged(slots.values[order], slots.offsets),
-        view.symbols[order],
-        view.tokens[order],
-        view.anchors[order],
-    )
-    settings = read_settings()
-    plan = AlignmentPlan("zh", ["lemma"], settings.alignment_iterations, settings.alignment_threshold)
-    links = align_bitext(bitext, shuffled, plan, [], lambda _: None)
-    aligned, start = {}, 0
-    for path, pairs in zip(held_out, parts, strict=True):
-        rows = np.arange(start, start := start + row_count(_analyse(pairs).source))
-        positions = [target_positions(row(links, n), len(row(bitext.source, n))) for n in rows.tolist()]
-        aligned[path] = Aligned(take(bitext.source, rows), positions, unpack_words(bitext.source_words))
-    return aligned
-
-
-def tau(preorderer: Preorderer, aligned: Aligned) -> float:
-    """Return the sentences' mean Kendall's tau. Unaligned words and ties are left out."""
-    slots, values = arrange(preorderer, aligned.tokens), []
-    for number, positions in enumerate(aligned.positions):
-        arranged = positions[row(slots, number)]
-        signs = np.triu(np.sign(np.nan_to_num(arranged - arranged[:, None])))
-        if signs.any():
-            values.append(signs.sum() / np.abs(signs).sum())
-    return float(np.mean(values))
-
-
-def _in_vocabulary(aligned: Aligned, model: Model) -> Aligned:
-    numbers, tokens = (
-        np.array([*map(model.source_vocabulary.find, aligned.words)]),
-        aligned.tokens.values.copy(),
-    )
-    for field in ("word", "lemma", "tag"):
-        tokens[field] = numbers[tokens[field]]
-    return aligned._replace(tokens=Ragged(tokens, aligned.tokens.offsets))
 
 
 def _reports(outputs: Sequence[str], references: Sequence[str], ter_step: int) -> dict[str, Report]:
@@ -133,7 +65,6 @@ def order_rows(engine: Engine, test: Path, aligned: Aligned, ter_step: int) -> I
     sources, references = zip(*_pairs(test), strict=True)
     model = engine.model
     reports: dict[str, dict[str, Report]] = {}
-    aligned = _in_vocabulary(aligned, model)
 
     def cells(base: str, order: str) -> list[str]:
         return [against(reports[base][metric], reports[order][metric], metric) for metric in METRICS]
@@ -141,8 +72,7 @@ def order_rows(engine: Engine, test: Path, aligned: Aligned, ter_step: int) -> I
     for order in ORDERS:
         name = model.manifest.choose("pbmt", order)
         reports[order] = _reports(translate_lines(engine, name, sources), references, ter_step)
-        preorderer = model.preorderer(model.manifest.systems[name])
-        yield [f"`{order}`", *cells("none", order), f"{tau(preorderer, aligned):.3f}"]
+        yield [f"`{order}`", *cells("none", order), f"{system_tau(model, name, aligned):.3f}"]
     for order, base in (("head-final", "head-final-plain"), ("learned", "head-final")):
         differences = [cell.partition(" ")[2].strip("()") for cell in cells(base, order)]
         yield [f"`{order}` less `{base}`", *differences, ""]
@@ -168,7 +98,7 @@ def main() -> None:
     folder, scratch = arguments.data / "zh-ja", arguments.scratch
     corpora = [folder / name for name in CORPORA]
     devs, tests = ([folder / f"{domain}.{split}.tsv" for domain in DOMAINS] for split in ("dev", "test"))
-    aligned = align(corpora, [*devs, *tests])
+    aligned = align(corpora, [*devs, *tests], "zh", "ja")
     header = [
         "Rule",
         "Paper",

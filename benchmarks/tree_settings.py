@@ -5,6 +5,7 @@ from typing import Any
 
 from experiments import Outcome, Task, against, argument_parser, english_task, measure, publish, train_variant
 from plots import differences
+from tsugiki.paths import SHIPPED_MODELS
 
 PAGE = "tree-to-string.md"
 PAIRS = ("en-ja", "ja-en")
@@ -29,6 +30,21 @@ def run(task: Task, settings: dict[str, Any], scratch: Path, **job: Any) -> Outc
     return measure(engine, engine.manifest.choose(), task.test)
 
 
+def smaller_parser(language: str, data: Path, scratch: Path) -> Path:
+    """Train the shipped recipe with one narrow layer, briefly. Its teacher's labels are kept in parser-work/."""
+    from tsugiki.training.parsers.pipeline import train_parsers
+    from tsugiki.training.parsers.recipe import Recipe, Schedule
+
+    out = scratch / f"smaller-parser-{language}"
+    if not out.exists():
+        recipe = Recipe.read(SHIPPED_MODELS / "parsers" / language / "recipe.toml")
+        for name, network in recipe.networks.items():
+            network |= {"num_layers": 1, "hidden_dim": 32, "deep_biaff_hidden_dim": 24}
+            recipe.schedules[name] = Schedule(steps=600, batch_words=1500, learning_rate=0.01)
+        train_parsers(recipe, data, scratch / "parser-work", out, "cpu")
+    return out
+
+
 def cells(baseline: Outcome, outcome: Outcome) -> list[str]:
     system = next(iter(outcome.manifest.systems.values()))
     rules = outcome.manifest.statistics["tables"][system.tables[0].part]["rules"]
@@ -43,9 +59,6 @@ def cells(baseline: Outcome, outcome: Outcome) -> list[str]:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument(
-        "--other-parsers", type=Path, nargs="*", default=[], help="folders that hold en/ and ja/"
-    )
     parser.add_argument("--only", choices=["settings", "forests"], help="make just one of the two tables")
     arguments = parser.parse_args()
     data, scratch = arguments.data, arguments.scratch
@@ -62,8 +75,9 @@ def main() -> None:
         for pair in PAIRS:
             task = english_task(data, "tanaka50k", pair, scratch)
             outcomes = {name: run(task, settings, scratch) for name, settings in VARIANTS.items()}
-            for folder in arguments.other_parsers:
-                outcomes[f"{folder.name} parser"] = run(task, {}, scratch, parsers=folder / task.source)
+            outcomes["smaller parser"] = run(
+                task, {}, scratch, parsers=smaller_parser(task.source, data, scratch)
+            )
             first = outcomes["one tree"]
             publish(
                 PAGE, pair, ["Variant", *header], [[name, *cells(first, o)] for name, o in outcomes.items()]

@@ -83,6 +83,11 @@ def test_any_words_translate_and_each_marker_comes_out_once_with_its_link(system
             (at, character) for at, character in enumerate(text) if character in MARKERS
         ]
         assert not any("*" in word or " " in word for word in words)
+    if text:
+        used = [token for rule in result.explanation["rules"] for token in set(rule["source_tokens"])]
+        tokens = result.explanation["tokens"]
+        kept = [at for at, token in enumerate(tokens) if token["start"] < token["end"] and token["lemma"] not in ("a", "the")]
+        assert all(used.count(at) == 1 or tokens[at]["word"] == "本箱" for at in kept)
 
 
 def test_an_explanation_accounts_for_every_word_and_for_the_score(system):
