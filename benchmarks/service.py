@@ -29,7 +29,7 @@ from tsugiki.corpus.reading import read_corpus
 from tsugiki.executors import core_count
 
 TSUGIKI = [sys.executable, "-m", "tsugiki.cli"]
-BATCH = 5000  # sentences for the Python API
+BATCH = 3000  # sentences for the Python API
 NAME = "@NAME@"  # wrk puts a new made-up name here in each request
 LUA = f"""
 local bodies, at = {{}}, 0
@@ -111,7 +111,7 @@ def serving(**settings: object) -> Iterator[tuple[int, psutil.Process, float]]:
     with running([*TSUGIKI, "serve", "--host", "127.0.0.1", "--port", str(port)], **settings) as front:
         wait_for(port, "/ready")
         seconds = time.monotonic() - started
-        wait_for(port, "/metrics", f"tsugiki_workers {core_count()}.0")
+        wait_for(port, "/metrics", f"tsugiki_workers {settings.get('workers', core_count())}.0")
         yield port, front, seconds
 
 
@@ -155,46 +155,48 @@ def batch_rate(texts: list[str]) -> float:
         return len(texts) / (time.perf_counter() - started)
 
 
-def measure(texts: list[str], seconds: int) -> None:
-    batch = batch_rate(texts[:BATCH])
-    report(f"Python API, {core_count()} workers", f"{batch:,.0f} sentences/s")
-    started = time.perf_counter()
-    subprocess.run(
-        [*TSUGIKI, "translate", "--model", "en-ja"], input=b"Hello.", capture_output=True, check=True
-    )
-    report("tsugiki translate, one sentence", f"{time.perf_counter() - started:.1f} s")
+def load(port: int, front: psutil.Process, texts: list[str], seconds: int) -> tuple[float, str]:
+    """Return the requests a second, and the front end's CPU time for each."""
+    before = sum(front.cpu_times()[:2])
+    rate = wrk(port, texts, seconds)
+    return rate, f"{1000 * (sum(front.cpu_times()[:2]) - before) / (rate * seconds):.2f} ms"
+
+
+def empty_rate(texts: list[str], seconds: int) -> float:
     port = free_port()
     command = [sys.executable, "-m", "uvicorn", "service:empty_app", "--app-dir", str(Path(__file__).parent)]
-
-    def load(port: int, front: psutil.Process, some: list[str]) -> tuple[float, str]:
-        before = sum(front.cpu_times()[:2])
-        rate = wrk(port, some, seconds)
-        each = 1e6 * (sum(front.cpu_times()[:2]) - before) / (rate * seconds)
-        return rate, f"{rate:,.0f} requests/s at {each:.0f} µs of the front end's CPU"
-
-    with running([*command, "--host", "127.0.0.1", "--port", str(port), "--no-access-log"]) as front:
+    with running([*command, "--host", "127.0.0.1", "--port", str(port), "--no-access-log"]):
         wait_for(port, "/ready")
-        ceiling, figure = load(port, front, texts[:100])
-    report("Empty FastAPI route", figure)
+        return wrk(port, texts, seconds)
 
-    def cached(name: str, port: int, front: psutil.Process) -> None:
+
+def measure(texts: list[str], seconds: int) -> None:
+    from experiments import publish  # it loads the decoders, which the empty route must do without
+
+    batch, ceiling = batch_rate(texts[:BATCH]), empty_rate(texts[:100], seconds)
+
+    def column(port: int, front: psutil.Process, worker: psutil.Process) -> dict[str, str]:
         latencies(port, texts[:100])
-        rate, figure = load(port, front, texts[:100])
-        report(f"Cached, {name}", f"{figure}, {rate / ceiling:.0%} of the empty route")
-
-    def uncached(name: str, port: int, front: psutil.Process) -> None:
-        report(f"One uncached sentence, {name}", latencies(port, texts[100:600]))
-        rate, figure = load(port, front, texts[600:])
-        if rate * seconds > len(texts) - 600:
+        cached, cached_cpu = load(port, front, texts[:100], seconds)
+        alone = latencies(port, texts[100:600])
+        uncached, uncached_cpu = load(port, front, texts[600:], seconds)
+        if uncached * seconds > len(texts) - 600:
             sys.exit("The corpus ran out of new sentences. Give a larger one, or fewer --seconds.")
-        report(f"Uncached, {name}", f"{figure}, {rate / batch:.0%} of the Python API")
+        return {
+            "Cached single sentences": f"{cached:,.0f} requests/s",
+            "… against an empty FastAPI route": f"{cached / ceiling:.0%}",
+            "… front end's CPU for each": cached_cpu,
+            "Uncached single sentences": f"{uncached:,.0f} requests/s",
+            f"… against the Python API's batch rate, on {core_count()} workers": f"{uncached / batch:.0%}",
+            "… front end's CPU for each of those": uncached_cpu,
+            "One uncached sentence on an idle server": alone,
+            "The front end's memory": memory(front),
+            "A worker's memory": memory(worker),
+            "The machine's load average": f"{os.getloadavg()[0]:.1f}",
+        }
 
-    with serving() as (port, front, ready):
-        report("Ready after", f"{ready:.1f} s")
-        cached("in the process", port, front)
-        uncached("local pool", port, front)
-        report("Front end", memory(front))
-        report("A worker", memory(front.children()[-1]))
+    with serving() as (port, front, _):
+        local = column(port, front, front.children()[-1])
     redis_port = free_port()
     url = f"redis://127.0.0.1:{redis_port}"
     with contextlib.ExitStack() as stack:
@@ -202,10 +204,11 @@ def measure(texts: list[str], seconds: int) -> None:
             running(["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""])
         )
         for _ in range(core_count()):
-            stack.enter_context(running([*TSUGIKI, "worker"], redis_url=url))
+            worker = stack.enter_context(running([*TSUGIKI, "worker"], redis_url=url))
         port, front, _ = stack.enter_context(serving(queue="redis", redis_url=url))
-        cached("in Redis", port, front)
-        uncached("Redis queue", port, front)
+        queued = column(port, front, worker)
+    header = "", "Local workers, cache in the process", "Redis queue and cache"
+    publish("operations.md", "service", header, [(name, local[name], queued[name]) for name in local])
 
 
 def soak(texts: list[str], minutes: int) -> None:

@@ -10,8 +10,10 @@ import pytest
 from tsugiki import Translator
 from tsugiki.cache import MemoryCache
 from tsugiki.errors import InputError, ModelError
+from tsugiki.jobs import Job, Kind, Runner
 from tsugiki.model.catalog import Catalog, Setup
 from tsugiki.model.manifest import read_manifest, write_manifest
+from tsugiki.results import Options
 
 APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
 
@@ -85,6 +87,17 @@ def test_a_users_model_is_the_default_for_its_pair(tiny_models, tmp_path):
     catalog = Catalog(Setup((tmp_path,)))
     assert [entry.name for entry in catalog.route("en", "ja")] == ["mine"]
     assert catalog.route("en", "ja", "en-ja")[0].shipped and ".mine.draft" not in catalog.entries
+
+
+def test_a_shipped_model_that_was_let_go_after_warming_up_opens_again(tiny_models, tmp_path):
+    folder = shutil.copytree(tiny_models / "en-ja", tmp_path / "en-ja")
+    runner = Runner(Catalog(Setup((folder,))))
+    runner.warm_up(keep_shipped=False)
+    shutil.rmtree(folder)
+    for name, text, word in (("en-ja", APPLE, "りんご"), ("ja-en", "私は犬が好きです。", "dog")):
+        entry = runner.catalog.named(name)
+        job = Job(Kind(name, entry.version, Options(entry.manifest.choose())), [text])
+        assert word in runner.run(job).results[0]
 
 
 def test_the_shipped_models():

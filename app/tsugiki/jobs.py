@@ -1,6 +1,7 @@
 """The one job function. Threads, worker processes, the Redis queue and Dask all run it."""
 
 import contextlib
+import gc
 import logging
 import threading
 from collections.abc import Iterator
@@ -93,12 +94,21 @@ class Runner:
             self._engines[entry.version] = engine
         return self._engines[entry.version]
 
-    def warm_up(self) -> None:
-        """Load every model, so that no job waits for that."""
-        engines = {entry.version: self._engine(entry) for entry in self.catalog.entries.values()}
-        with self._lock, _compiling_once():
-            for engine in engines.values():
-                engine.warm_up()
+    def warm_up(self, keep_shipped: bool = True) -> None:
+        """Load every model, so that no job waits for compiling or unpacking.
+
+        A shipped model that is not kept takes no memory until it is used, and then opens in a moment. Users'
+        models always stay, since their folders may be trained into again.
+        """
+        own = {entry.version for entry in self.catalog.entries.values() if not entry.shipped}
+        for entry in self.catalog.entries.values():
+            with self._lock:
+                self._engine(entry)  # a damaged one is refused without waiting for the lock below
+                with _compiling_once():
+                    self._engine(entry).warm_up()
+                if entry.shipped and not keep_shipped and entry.version not in own:
+                    del self._engines[entry.version]
+                    gc.collect()
         self._is_compiled = True
 
     def run(self, job: Job) -> Outcome:

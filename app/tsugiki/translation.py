@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from tsugiki.cache import Cache, cache_key
@@ -78,6 +78,16 @@ def language_of(code: str, role: str = "source") -> str:
     return language
 
 
+@lru_cache(maxsize=64)
+def _choose(
+    entry: Entry, backend: str, preorder: str | None, alternatives: int, explain: bool, quality: str
+) -> tuple[Step, Kind]:
+    options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
+    preorders = (entry.manifest.systems[system].preorder for system in options.systems)
+    step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(filter(None, preorders), None))
+    return step, Kind(entry.name, entry.version, options)
+
+
 class _Leg(NamedTuple):
     """A text on its way through one model."""
 
@@ -106,20 +116,20 @@ class _Passing:
         self.translations: list[Translation] = []
         self.legs: list[_Leg] = []
 
-    def _choose(self, entry: Entry, is_first: bool, is_last: bool) -> tuple[Step, Kind]:
-        request = self._request
-        name = entry.manifest.choose(request.backend, request.preorder if is_first else None, request.quality)
-        options = Options(name, request.alternatives if is_last else 0, request.explain, request.quality)
-        systems = options.systems
-        preorder = next(filter(None, (entry.manifest.systems[system].preorder for system in systems)), None)
-        step = Step(entry.name, *entry.pair, entry.backends(systems), preorder)
-        return step, Kind(entry.name, entry.version, options)
-
     def _plan(self, source: str) -> list[tuple[Step, Kind]]:
         if source not in self._plans:
-            route = self._catalog.route(source, self._target, self._request.model)
+            request = self._request
+            route = self._catalog.route(source, self._target, request.model)
             self._plans[source] = [
-                self._choose(entry, entry is route[0], entry is route[-1]) for entry in route
+                _choose(
+                    entry,
+                    request.backend,
+                    request.preorder if entry is route[0] else None,
+                    request.alternatives if entry is route[-1] else 0,
+                    request.explain,
+                    request.quality,
+                )
+                for entry in route
             ]
         return self._plans[source]
 

@@ -29,6 +29,7 @@ from tsugiki.translation import Request, Translation, Value, translate
 _SHORT = 2000  # characters, which take less time to read and write than to hand to a thread and back
 _STRING_COST = 20  # in characters
 _REQUEST_COST = 1000
+_KEY_COST = 30
 _REPEATED = 4_000_000  # characters
 
 Gone = Callable[[], Awaitable[object]]  # returns when the client has left
@@ -36,7 +37,7 @@ Gone = Callable[[], Awaitable[object]]  # returns when the client has left
 
 class _Answer(NamedTuple):
     translations: list[Translation]
-    sentences: int
+    keys: list[bytes]  # of its sentences in the cache
     characters: int
 
 
@@ -58,14 +59,14 @@ class Errand:
     def __init__(self, front: "FrontEnd", size: int, gone: Gone) -> None:
         self._front, self._size, self._gone = front, size, gone
         self._text_seconds = 0.0
-        self._hits = 0
+        self._keys: list[bytes] = []
 
     async def get(self, keys: Sequence[bytes]) -> list[str | None]:
         found = await self._front.cache.get(keys)
         misses = found.count(None)
         self._front.metrics.cache_misses.inc(misses)
         self._front.metrics.cache_hits.inc(len(found) - misses)
-        self._hits += len(found) - misses
+        self._keys += keys
         return found
 
     async def put(self, results: Mapping[bytes, str]) -> None:
@@ -115,19 +116,21 @@ class Errand:
             raise InputError(
                 f"The limit is {front.settings.max_alternatives} alternatives (TSUGIKI_MAX_ALTERNATIVES)."
             )
-        if answer := front.repeated.get(request):
-            front.metrics.cache_hits.inc(answer.sentences)
+        answer = front.repeated.get(request)
+        if answer and (not front.link or None not in await front.cache.get(answer.keys)):
+            front.metrics.cache_hits.inc(len(answer.keys))
             return answer.translations
-        self._hits = 0
+        self._keys = []
         found = await translate(request, front.catalog, self, self)
         if found and (steps := found[0].steps):
             labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
             front.metrics.stages.labels("text", *labels).observe(self._text_seconds)
             front.metrics.stages.labels("total", *labels).observe(time.perf_counter() - started)
         is_small = self._size <= _SHORT and not (request.explain or request.alternatives or request.glossary)
-        if is_small and not front.link and all(each.cached for each in found):
+        if is_small and all(each.cached for each in found):
             characters = _REQUEST_COST + self._size + sum(len(each.text) for each in found)
-            front.repeated[request] = _Answer(found, self._hits, characters)
+            characters += _KEY_COST * len(self._keys)
+            front.repeated[request] = _Answer(found, self._keys, characters)
         return found
 
 
@@ -146,7 +149,7 @@ class FrontEnd:
             self.cache = RedisCache(self.link, settings.cache_seconds)
             shared_files = RedisFiles(self.link, settings.download_seconds)
         self.downloads = Downloads(settings, shared_files)
-        # Short requests that keep coming skip even the text handling. Redis, if set, is the only cache.
+        # Short requests that keep coming skip the text handling, for as long as Redis, if set, has them.
         self.repeated: LRUCache[Request, _Answer] = LRUCache(_REPEATED, lambda answer: answer.characters)
         self.access = Access(settings, self.link)
         self.workers = self._workers()

@@ -30,7 +30,7 @@ def main() -> None:
     folders, analyzer, parsers = orjson.loads(sys.stdin.buffer.readline())
     try:
         runner = Runner(Catalog(Setup(tuple(map(Path, folders)), analyzer, parsers and Path(parsers))))
-        runner.warm_up()
+        runner.warm_up(keep_shipped=False)
     except Exception as error:
         reply({"error": describe_start_failure(error)})
         return

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import hashlib
 import os
 import signal
@@ -22,6 +23,8 @@ from tsugiki.service.queue import BEAT, GROUP, PATIENCE, SILENCE, Heartbeat, hea
 from tsugiki.service.redis_link import REDIS_FAULTS, connect
 from tsugiki.service.settings import Settings
 from tsugiki.service.wire import answer
+
+_SWEEP = 5.0  # seconds
 
 
 async def _race(*coroutines: Coroutine[Any, Any, None], patience: float) -> None:
@@ -79,11 +82,18 @@ class _Worker:
         await self._publish(channel, {"name": name, **reply})
 
     async def _take_jobs(self, broker: RedisStreamBroker) -> None:
-        async for message in broker.listen():
-            async with self._busy:
-                await self._do(message.data)
-                await message.ack()  # type: ignore[misc]
-                self._idle_since = time.monotonic()
+        """After each message the broker sweeps for abandoned ones, at a cost. Listening anew skips that."""
+        swept = time.monotonic()
+        while True:
+            async with contextlib.aclosing(broker.listen()) as messages:
+                async for message in messages:
+                    async with self._busy:
+                        await self._do(message.data)
+                        await message.ack()  # type: ignore[misc]
+                        self._idle_since = time.monotonic()
+                    if self._idle_since - swept < _SWEEP:
+                        break
+                    swept = self._idle_since
 
     async def _session(self) -> None:
         """Work under a new name, so that whatever the last one left unanswered is seen to be lost."""
@@ -138,7 +148,8 @@ class _Worker:
 def run_worker(settings: Settings) -> None:
     capture_logging()
     worker = _Worker(settings)
-    worker.runner.warm_up()
+    worker.runner.warm_up(keep_shipped=False)
+    gc.freeze()
     asyncio.run(worker.work())
 
 

@@ -24,6 +24,7 @@ _PATIENCE = 0.5  # seconds
 _FILE_PATIENCE = 5.0
 _KEYS_A_COMMAND = 250
 _SEAL_BYTES = 8
+_SET_ALL = "for at, name in ipairs(KEYS) do redis.call('SET', name, ARGV[at], 'EX', ARGV[#ARGV]) end"
 
 
 def connect(url: str) -> Redis:
@@ -99,17 +100,19 @@ def _unseal(key: bytes, value: bytes | None) -> bytes | None:
 
 
 class _Together:
-    """Sends as one command what requests ask in one turn of the event loop, since each command is costly."""
+    """Sends as one command all that is asked while the last is on its way, since each command is costly."""
 
     def __init__(self, link: RedisLink, command: Callable[[list[Any], Redis], Awaitable[Any]]) -> None:
         self._link, self._command = link, command
         self._items: list[Any] = []
         self._sending: asyncio.Task[list[Any]] | None = None
+        self._turn = asyncio.Lock()
 
     async def _send(self, items: list[Any]) -> list[Any]:
-        if items is self._items:
-            self._sending = None
-        return await self._link.ask(partial(self._command, items)) or [None] * len(items)
+        async with self._turn:
+            if items is self._items:
+                self._sending = None
+            return await self._link.ask(partial(self._command, items)) or [None] * len(items)
 
     async def ask(self, items: Sequence[Any]) -> list[Any]:
         """Return an answer for each item, which is None if Redis gave none."""
@@ -143,11 +146,9 @@ class RedisCache:
         return await redis.mget(list(map(_name, keys)))
 
     async def _write(self, entries: list[tuple[bytes, str]], redis: Redis) -> None:
-        pipeline = redis.pipeline(transaction=False)
-        for key, result in entries:
-            content = result.encode()
-            pipeline.set(_name(key), _seal(key, content) + content, ex=self._seconds)
-        await pipeline.execute()
+        contents = [(key, result.encode()) for key, result in entries]
+        names, values = [_name(key) for key, _ in contents], [_seal(key, c) + c for key, c in contents]
+        await redis.execute_command("EVAL", _SET_ALL, len(names), *names, *values, self._seconds)
 
 
 class RedisFiles:

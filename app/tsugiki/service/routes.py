@@ -5,6 +5,7 @@ from typing import Any
 
 import orjson
 from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import PlainTextResponse
 
@@ -77,12 +78,13 @@ def _reply(asked: schemas.TranslateRequest, found: list[translation.Translation]
     return orjson.dumps(reply)
 
 
-@router.post(
-    "/translate",
-    response_model=schemas.TranslateReply,
-    responses=refusals(400, 403, 408, 413, 429, 500, 503),
-    openapi_extra=body_of(schemas.TranslateRequest),
-)
+class _DirectRoute(APIRoute):
+    """For a function from a Request to a Response. Solving dependencies would take a tenth of its time."""
+
+    def get_route_handler(self) -> Any:
+        return self.endpoint
+
+
 async def translate(request: Request) -> Response:
     """Translate text or HTML. The fields may also come in the query string."""
     asked = await read_request(request, schemas.TranslateRequest)
@@ -91,6 +93,17 @@ async def translate(request: Request) -> Response:
         wanted = await errand.request(texts, asked, asked.format, asked.alternatives, asked.explain)
         found = await errand.translate(wanted)
         return Response(await errand.aside(lambda: _reply(asked, found)), media_type="application/json")
+
+
+router.add_api_route(
+    "/translate",
+    translate,
+    methods=["POST"],
+    response_model=schemas.TranslateReply,
+    responses=refusals(400, 403, 408, 413, 429, 500, 503),
+    openapi_extra=body_of(schemas.TranslateRequest),
+    route_class_override=_DirectRoute,
+)
 
 
 @router.post(

@@ -57,12 +57,15 @@ class Choices(Keyed):
     ] = True
 
 
-class TranslateRequest(Choices):
+class _Texts(BaseModel):
     q: str | Annotated[list[str], Field(fail_fast=True)] = Field(
         validation_alias=_TEXT,
         description="Send the text as a string, or a list of strings.",
         examples=["I like dogs."],
     )
+
+
+class TranslateRequest(Choices, _Texts):  # the last base's fields are shown first
     format: Annotated[Literal["text", "html"], Field(description="Choose from: text, html.")] = "text"
     alternatives: Annotated[
         int, Field(ge=0, description="How many other translations to add: 0 or more.")
