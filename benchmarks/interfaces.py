@@ -49,10 +49,10 @@ def command_seconds(*arguments: object) -> float:
 
 
 def through_cli(task: Task) -> float:
-    options = [
-        f"--{name}" if value is True else f"--{name}={value}" for name, value in task.options.items()
-    ]
-    return command_seconds("translate", task.file, "-s", task.source, "-t", task.target, "--workers=1", *options)
+    options = [f"--{name}" if value is True else f"--{name}={value}" for name, value in task.options.items()]
+    return command_seconds(
+        "translate", task.file, "-s", task.source, "-t", task.target, "--workers=1", *options
+    )
 
 
 def through_python(translator: Translator, task: Task) -> float:
