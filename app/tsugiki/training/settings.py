@@ -115,7 +115,12 @@ class Settings(BaseModel):
         default=50, ge=2, le=1000, description="Translations listed for each dev sentence."
     )
 
-    beam: int = Field(default=12, ge=1, le=10_000, description="Hypotheses that pbmt keeps at each step.")
+    beam: int | None = Field(
+        default=None,
+        ge=1,
+        le=10_000,
+        description="Hypotheses that pbmt keeps at each step; by default 12, or 24 from Japanese.",
+    )
     t2s_beam: int = Field(default=20, ge=1, le=10_000, description="Hypotheses that t2s keeps at each node.")
     pop_limit: int = Field(
         default=150, ge=0, le=100_000, description="Rule applications tried at each t2s node."
@@ -127,7 +132,7 @@ class Settings(BaseModel):
         default=1.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
     )
     distortion_limit: int | None = Field(
-        default=None, ge=0, le=50, description="By default 6, or 12 with no preordering."
+        default=None, ge=0, le=50, description="By default 6, or 10 from Japanese; 12 with no preordering."
     )
 
     exact_matches: bool | None = Field(

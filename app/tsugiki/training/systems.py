@@ -47,6 +47,9 @@ _STARTING_WEIGHTS = {
     "factor_inverse": 0.0,
     "rules": -0.3,
 }
+# A beam and a distortion limit. Preordering leaves more to do into English than into Japanese.
+_USUAL_PHRASE_SEARCH, _PHRASE_SEARCH = (12, 6), {"ja": (24, 10)}
+_UNORDERED_DISTORTION = 12
 _OTHER_STARTING_WEIGHT = 0.5
 _LM_WEIGHT = 2.5  # shared among the LMs, the first of which counts three times
 _WORD_BONUS_FOR_EACH_LM = 0.3
@@ -117,17 +120,18 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
         )
     for preorder in _preorders(settings, source) if "pbmt" in settings.backends else ():
         tables = _table_entries(f"pbmt-{preorder}", settings)
-        distortion = settings.distortion_limit
+        beam, distortion = _PHRASE_SEARCH.get(source, _USUAL_PHRASE_SEARCH)
+        distortion = _UNORDERED_DISTORTION if preorder == "none" else distortion
         systems[f"pbmt-{preorder}"] = System(
             backend="pbmt",
             preorder=preorder,
             preorder_part=f"preorder-{preorder}" if preorder.startswith("learned") else None,
             tables=tables,
             limits=SearchLimits(
-                beam=settings.beam,
+                beam=settings.beam or beam,
                 margin=settings.margin,
                 context_gain=settings.context_gain,
-                distortion=distortion if distortion is not None else 12 if preorder == "none" else 6,
+                distortion=distortion if settings.distortion_limit is None else settings.distortion_limit,
             ),
             weights=_starting_weights(PHRASE_FEATURES, tables, models, settings),
         )
