@@ -1,6 +1,7 @@
 """The one job function. Threads, worker processes, the Redis queue and Dask all run it."""
 
 import contextlib
+import functools
 import gc
 import logging
 import threading
@@ -53,6 +54,11 @@ def read_result(encoded: str) -> SentenceResult:
     )
 
 
+@functools.cache  # so that it is said once
+def _announce_compiling() -> None:
+    log.warning("Compiling the decoders for this machine. This happens once and takes a minute.")
+
+
 @contextlib.contextmanager
 def _compiling_once() -> Iterator[None]:
     """Let one process at a time load kernels, so that the others find them compiled. Say when it compiles."""
@@ -60,12 +66,8 @@ def _compiling_once() -> Iterator[None]:
     from numba.core import event
 
     class Notice(event.Listener):
-        given = False
-
         def on_start(self, _: object) -> None:
-            if not Notice.given:
-                log.warning("Compiling the decoders for this machine. This happens once and takes a minute.")
-            Notice.given = True
+            _announce_compiling()
 
         def on_end(self, _: object) -> None:
             pass
