@@ -1,6 +1,7 @@
 """What the experiments share: corpora, training a variant, scoring it, and writing tables into the docs."""
 
 import argparse
+import gc
 import os
 import random
 import re
@@ -107,16 +108,18 @@ def timed_training(arguments: Sequence[object], out: Path) -> Cost:
 
 
 def measure(engine: Engine, system: Options | str, test: Path, timed_on: Sequence[str] = ()) -> Outcome:
-    """Speed is that on the test set too, unless other texts are given."""
+    """Speed is that on the first 500 test sentences, unless other texts are given."""
     pairs = read_corpus([test], engine.manifest.source, engine.manifest.target).pairs
 
     texts = [source for source, _ in pairs]
-    translate_lines(engine, system, texts[:50])  # loads what it needs
+    outputs, timed = (
+        translate_lines(engine, system, texts),
+        timed_on or texts[:500],
+    )  # which loads all it needs
+    gc.collect()
     started = time.process_time()
-    outputs = translate_lines(engine, system, timed_on or texts)
-    speed = len(outputs) / (time.process_time() - started)
-    if timed_on:
-        outputs = translate_lines(engine, system, texts)
+    translate_lines(engine, system, timed)
+    speed = len(timed) / (time.process_time() - started)
     report = evaluate(
         outputs, [reference for _, reference in pairs], engine.manifest.target, ["bleu", "ribes"]
     )

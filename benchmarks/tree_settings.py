@@ -31,7 +31,7 @@ def run(task: Task, settings: dict[str, Any], scratch: Path, **job: Any) -> Outc
 
 
 def smaller_parser(language: str, data: Path, scratch: Path) -> Path:
-    """Train the shipped recipe with one narrow layer, briefly. Its teacher's labels are kept in parser-work/."""
+    """Train the shipped recipe with one narrow layer, briefly, on its teacher's labels."""
     from tsugiki.training.parsers.pipeline import train_parsers
     from tsugiki.training.parsers.recipe import Recipe, Schedule
 
