@@ -5,7 +5,7 @@ from plots import curves
 from tsugiki.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 
-SIZES = (100, 300, 1000, 10_000, 34_549)
+SIZES = (100, 300, 1000, 5000, 34_549)
 
 
 def main() -> None:

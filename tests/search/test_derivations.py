@@ -86,7 +86,11 @@ def test_any_words_translate_and_each_marker_comes_out_once_with_its_link(system
     if text:
         used = [token for rule in result.explanation["rules"] for token in set(rule["source_tokens"])]
         tokens = result.explanation["tokens"]
-        kept = [at for at, token in enumerate(tokens) if token["start"] < token["end"] and token["lemma"] not in ("a", "the")]
+        kept = [
+            at
+            for at, token in enumerate(tokens)
+            if token["start"] < token["end"] and token["lemma"] not in ("a", "the")
+        ]
         assert all(used.count(at) == 1 or tokens[at]["word"] == "本箱" for at in kept)
 
 

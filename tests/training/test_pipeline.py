@@ -186,3 +186,22 @@ def test_adapting_learns_new_words_keeps_old_ones_and_needs_the_base_no_more(job
 def test_a_wrong_setting_is_named(overrides, message):
     with pytest.raises(InputError, match=message):
         read_settings(None, overrides)
+
+
+def test_the_manual_lists_every_setting(fixtures):
+    page = (fixtures.parents[1] / "docs" / "training.md").read_text(encoding="utf-8")
+    assert [name for name in Settings.model_fields if f"| `{name}` |" not in page] == []
+
+
+def test_manual_alignments_decide_the_learned_order(job, tmp_path):
+    links = tmp_path / "links.tsv"
+    orders = {}
+    for name, pairs in (("straight", "0-0 1-1 2-2"), ("reversed", "0-2 1-1 2-0")):
+        links.write_text(f"Tom reads books\tあ い う\t{pairs}\n")
+        train(job(backends="pbmt", preorder="learned-alone", tuner="none")._replace(manual_alignments=links))
+        result = Engine(job().out).translate(["Tom reads books"], Options("pbmt-learned-alone", explain=True))
+        orders[name] = result.sentences[0].explanation["preordered"]
+    assert orders == {"straight": ["Tom", "reads", "books"], "reversed": ["books", "reads", "Tom"]}
+    links.write_text("Tom reads\tあ\t0-0\nTom reads\tあ\t5-0\n")
+    with pytest.raises(InputError, match="line 2"):
+        train(job()._replace(manual_alignments=links))

@@ -16,8 +16,11 @@ from tsugiki.search.features import RULE_FEATURES
 from tsugiki.search.tables import StoredTable
 from tsugiki.training.stages import Stage
 
-_LM_SHARE = 0.5  # of the base's word LM's weight, that the new LM starts with
-_OWN_RULE_BONUS = 0.3  # in nats of that LM
+_FEWEST_FOR_CLASSES = 2000  # pairs
+# How far the starting weights lean towards a memory of each size.
+_SIZES = (100, 30_000)
+_LM_SHARES = (0.5, 0.85)  # of the weight of the base's LMs
+_RULE_BONUSES = (0.5, 1.5)  # in nats
 
 
 class Base:
@@ -57,13 +60,18 @@ class Base:
         ):
             yield sources[key >> 32], targets[key & 0xFFFFFFFF], probability
 
-    def extended(self) -> Manifest:
-        """Return the base's manifest with one more LM, and one more table for each system."""
+    def extended(self, pair_count: int) -> Manifest:
+        """Return the base's manifest with the memory's LMs, and one more table for each system."""
         manifest = self.manifest.model_copy(deep=True)
-        earlier = sum(name.startswith("own") for name in manifest.language_models)
+        earlier = sum(name.startswith("own") and "class" not in name for name in manifest.language_models)
         own = f"own{earlier + 1}" if earlier else "own"
-        first_lm = f"lm_{next(iter(manifest.language_models))}"
-        manifest.language_models[own] = f"lm-{own}"
+        base_lms = [f"lm_{name}" for name in manifest.language_models]
+        share, bonus = (
+            float(np.interp(np.log(pair_count + 1), np.log(_SIZES), ends))
+            for ends in (_LM_SHARES, _RULE_BONUSES)
+        )
+        own_lms = {own: 0.75, f"{own}_class": 0.25} if pair_count >= _FEWEST_FOR_CLASSES else {own: 1.0}
+        manifest.language_models |= {name: f"lm-{name}" for name in own_lms}
         for name, system in manifest.systems.items():
             weights, first = system.weights, system.tables[0].name
             # Back-off tables stay last, as they serve only what all the others lack.
@@ -75,9 +83,10 @@ class Base:
                 for feature in weights
                 if feature.startswith(f"{first}_")
             }
-            weights[f"{own}_rules"] += _OWN_RULE_BONUS * weights[first_lm]
-            weights[f"lm_{own}"] = _LM_SHARE * weights[first_lm]
-            weights[first_lm] *= 1 - _LM_SHARE
+            nat = sum(weights[lm] for lm in base_lms)
+            weights |= {f"lm_{name}": part * share * nat for name, part in own_lms.items()}
+            weights |= {lm: (1 - share) * weights[lm] for lm in base_lms}
+            weights[f"{first}_rules"] -= bonus * nat
             system.dev_scores = {}
         for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY):
             manifest.checksums.pop(part, None)

@@ -174,10 +174,8 @@ class Estimation:
 
     def _language_model(self, name: str) -> Stage:
         settings, side = self.settings, TargetSide(**self._target.arrays)
-        factor, title = (
-            name if name in ("lemma", "pos", "class", "pair") else "surface",
-            f"Estimating the {name} LM",
-        )
+        factor = next((kind for kind in ("lemma", "pos", "class", "pair") if name.endswith(kind)), "surface")
+        title = f"Estimating the {name} LM"
         coarse = factor in ("pos", "class")
         order = settings.tag_lm_order if coarse else settings.lm_order
         min_counts = settings.tag_lm_min_counts if coarse else settings.lm_min_counts

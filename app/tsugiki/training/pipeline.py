@@ -91,7 +91,7 @@ class _Run:
     def _plan(self) -> Manifest:
         job, settings = self.job, self.job.settings
         manifest = (
-            self.base.extended()
+            self.base.extended(len(self.all_pairs))
             if self.base
             else plan_model(settings, job.source, job.target, bool(self.extras.lm_text))
         )

@@ -25,7 +25,9 @@ def with_stand_ins(tokens: Ints, side: TargetSide, bitext: Bitext, language: str
     if not counts.any():
         return tokens
     tokens, name = tokens.copy(), tokens[counts.argmax()]
-    tokens[[number for number, word in enumerate(unpack_words(side.words)) if word == LITERAL]] = name
+    literals = [number for number, word in enumerate(unpack_words(side.words)) if word == LITERAL]
+    if np.isin(side.text, literals).sum() < counts.max():
+        tokens[literals] = name
     if language == "ja":  # into English, a copied word is as often a dictionary's noun or verb
         tokens[UNKNOWN] = name
     return tokens
