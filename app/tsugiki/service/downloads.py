@@ -36,12 +36,16 @@ def _key(name: str) -> bytes:
     return hashlib.sha256(name.encode(errors="replace")).digest()
 
 
+def _size(packed: bytes) -> int:
+    return len(packed) + _ENTRY_BYTES
+
+
 class Downloads:
     """Redis has a copy of each for the other front ends. It goes when ours does, which bounds both."""
 
     def __init__(self, settings: Settings, shared: "RedisFiles | None") -> None:
         room = settings.download_megabytes * 2**20
-        self._held = _Held(room, settings.download_seconds, getsizeof=lambda held: len(held) + _ENTRY_BYTES)
+        self._held = _Held(room, settings.download_seconds, getsizeof=_size)
         self._shared = shared
 
     async def put(self, download: Download) -> str:
