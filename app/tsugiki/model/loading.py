@@ -27,7 +27,7 @@ from tsugiki.search.hypergraph import Limits
 from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.search.tables import StoredTable, Tables, load_tables
 from tsugiki.t2s.backend import TreeBackend
-from tsugiki.vocabulary import Vocabulary
+from tsugiki.vocabulary import UNKNOWN, Vocabulary
 
 
 class Decoder(NamedTuple):
@@ -88,12 +88,21 @@ class Model:
         except (ValueError, IndexError, KeyError, TypeError) as error:
             raise damaged(part_path(self.folder, parts[0]), str(error)) from error
 
+    def _with_later_words(self, model: StoredLanguageModel) -> StoredLanguageModel:
+        """Let a base's LM see each word that adapting added as it sees its own of that spelling, if any."""
+        known = len(model.tokens)
+        spellings = self.spelling_ids[known:]
+        later = model.tokens[np.where(spellings < known, spellings, UNKNOWN)] * (spellings < known)
+        return model._replace(tokens=np.append(model.tokens, later))
+
     @cached_property
     def language_models(self) -> LanguageModels:
         def load() -> LanguageModels:
             parts = self.manifest.language_models.values()
             stored = [StoredLanguageModel(*self._read(part, StoredLanguageModel._fields)) for part in parts]
-            return load_language_models(stored, len(self.target_words))
+            return load_language_models(
+                [self._with_later_words(model) for model in stored], len(self.target_words)
+            )
 
         models: LanguageModels = self._unpack([], None, LanguageModels, load)
         return models

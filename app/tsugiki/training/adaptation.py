@@ -16,7 +16,7 @@ from tsugiki.search.features import RULE_FEATURES
 from tsugiki.search.tables import StoredTable
 from tsugiki.training.stages import Stage
 
-_FEWEST_FOR_CLASSES = 2000  # pairs
+_LARGE_MEMORY = 800  # pairs; from here on it can teach word classes, word pairs and an order of its own
 # How far the starting weights lean towards a memory of each size.
 _SIZES = (100, 30_000)
 _LM_SHARES = (0.5, 0.85)  # of the weight of the base's LMs
@@ -24,7 +24,9 @@ _RULE_BONUSES = (0.5, 1.5)  # in nats
 
 
 class Base:
-    def __init__(self, folder: Path, source: str, target: str) -> None:
+    def __init__(self, folder: Path, source: str, target: str, pair_count: int) -> None:
+        """`pair_count` is the size of the memory."""
+        self.pair_count, self.is_large = pair_count, pair_count >= _LARGE_MEMORY
         self.model = Model(folder)
         self.manifest, self.checksum = self.model.manifest, self.model.manifest.checksum
         if (self.manifest.source, self.manifest.target) != (source, target):
@@ -60,17 +62,17 @@ class Base:
         ):
             yield sources[key >> 32], targets[key & 0xFFFFFFFF], probability
 
-    def extended(self, pair_count: int) -> Manifest:
+    def extended(self) -> Manifest:
         """Return the base's manifest with the memory's LMs, and one more table for each system."""
         manifest = self.manifest.model_copy(deep=True)
-        earlier = sum(name.startswith("own") and "class" not in name for name in manifest.language_models)
+        earlier = sum(name.startswith("own") and "_" not in name for name in manifest.language_models)
         own = f"own{earlier + 1}" if earlier else "own"
         base_lms = [f"lm_{name}" for name in manifest.language_models]
         share, bonus = (
-            float(np.interp(np.log(pair_count + 1), np.log(_SIZES), ends))
+            float(np.interp(np.log(self.pair_count + 1), np.log(_SIZES), ends))
             for ends in (_LM_SHARES, _RULE_BONUSES)
         )
-        own_lms = {own: 0.75, f"{own}_class": 0.25} if pair_count >= _FEWEST_FOR_CLASSES else {own: 1.0}
+        own_lms = {own: 0.6, f"{own}_class": 0.2, f"{own}_pair": 0.2} if self.is_large else {own: 1.0}
         manifest.language_models |= {name: f"lm-{name}" for name in own_lms}
         for name, system in manifest.systems.items():
             weights, first = system.weights, system.tables[0].name

@@ -134,7 +134,7 @@ class Estimation:
     def alignment(self) -> Stage:
         """Align, learn an order from that, and align again in that order, where few links cross."""
         order = self._classifiers.get("learned")
-        if self.settings.realign and not self._base:
+        if self.settings.realign and (not self._base or self._base.is_large):
             first = self._align("Aligning roughly", ["lemma"], None)
             order = self._learn_order("Learning an order to align in", "learned", first)
         return self._align("Aligning", self.settings.align_on, order)
@@ -156,9 +156,10 @@ class Estimation:
 
     @cached_property
     def _target(self) -> Stage:
-        factors, known = (
-            (set(), self._base.model.target_words) if self._base else (set(self.settings.target_factors), [])
-        )
+        factors: set[str] = set(self.settings.target_factors)
+        known: list[str] = []
+        if self._base:
+            factors, known = {"pair"} if self._base.is_large else set(), self._base.model.target_words
         tagged, alignment = bool({"pos", "lemma"} & factors), self.alignment if "pair" in factors else None
 
         def make(_: Advance) -> Arrays:

@@ -66,8 +66,7 @@ def hold_out(pairs: Pairs, settings: Settings) -> tuple[Pairs, Pairs]:
 class _Run:
     def __init__(self, job: Job, stages: Stages) -> None:
         self.job, self.stages = job, stages
-        self.base = Base(job.base, job.source, job.target) if job.base else None
-        if self.base and job.lm_text:
+        if job.base and job.lm_text:
             raise InputError(
                 "Further LM text cannot be added while adapting. Train the base with it instead."
             )
@@ -77,6 +76,7 @@ class _Run:
         corpus = read_corpus(job.corpora, job.source, job.target)
         stages.say(corpus.summary())
         self.all_pairs = corpus.pairs
+        self.base = Base(job.base, job.source, job.target, len(corpus.pairs)) if job.base else None
         self.pairs: Pairs
         self.dev: Pairs
         if job.dev:
@@ -91,7 +91,7 @@ class _Run:
     def _plan(self) -> Manifest:
         job, settings = self.job, self.job.settings
         manifest = (
-            self.base.extended(len(self.all_pairs))
+            self.base.extended()
             if self.base
             else plan_model(settings, job.source, job.target, bool(self.extras.lm_text))
         )

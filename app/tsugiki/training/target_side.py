@@ -90,8 +90,8 @@ def target_side(
     ids = np.empty(len(counts), np.int32)
     for number in np.argsort(-counts, kind="stable").tolist():
         word = words[spellings[examples[number]]]
-        ids[number] = known.get(word, len(listed))
-        if word not in known:
+        ids[number] = known.pop(word, len(listed))
+        if ids[number] == len(listed):
             listed.append(word)
     factors = (
         _factor(values[examples], ids, len(listed))
