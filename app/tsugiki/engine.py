@@ -28,6 +28,8 @@ from tsugiki.vocabulary import UNKNOWN
 
 _BATCH = 500
 _SEARCH_FOR_NEGATION = 100  # translations
+_MARGIN_FOR_ALTERNATIVES = 30.0
+_LISTED_FOR_EACH = 3
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
 
@@ -90,10 +92,13 @@ class Engine:
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def _ranked(self, inputs: Sequence[Any], options: Options, wanted: int) -> list[_Candidate]:
+    def _ranked(
+        self, inputs: Sequence[Any], options: Options, wanted: int, margin: float = 0
+    ) -> list[_Candidate]:
         systems, lists, nats = options.systems, [], []
         for system, source in zip(systems, inputs, strict=True):
             backend, _, weights, limits = decoder = self.model.decoder(system)
+            limits = limits._replace(margin=margin) if margin > limits.margin else limits
             if options.quality == "best":
                 lists.append(backend.decode(source, weights, widened(limits), max(wanted, LIST_SIZE)))
                 nats.append(decoder.nat)
@@ -105,20 +110,27 @@ class Engine:
             order = [(0, number) for number in range(len(lists[0].scores))]
         return [_Candidate(systems[which], inputs[which], lists[which], at) for which, at in order[:wanted]]
 
-    def _is_negative(self, candidate: _Candidate) -> bool:
+    def _spelling(self, candidate: _Candidate) -> tuple[str, ...]:
         best, number = candidate.derivations, candidate.number
-        words = best.outputs[number, : best.lengths[number]]["word"].tolist()
-        return has_negation(self.model.target_words[word] for word in words)
+        return tuple(
+            self.model.target_words[w] for w in best.outputs[number, : best.lengths[number]]["word"].tolist()
+        )
 
     def _candidates(self, sentence: Sentence, inputs: Sequence[Any], options: Options) -> list[_Candidate]:
         """Return the translations, best first. One that keeps a plain negation beats those that lose it."""
-        wanted = 1 + options.alternatives
-        candidates = self._ranked(inputs, options, wanted)
-        if is_plainly_negative(sentence) and not self._is_negative(candidates[0]):
-            candidates = sorted(
-                self._ranked(inputs, options, _SEARCH_FOR_NEGATION), key=self._is_negative, reverse=True
-            )
-        return candidates[:wanted]
+        (best,) = self._ranked(inputs, options, 1)
+        if is_plainly_negative(sentence) and not has_negation(self._spelling(best)):
+            listed = self._ranked(inputs, options, _SEARCH_FOR_NEGATION)
+            best = next((other for other in listed if has_negation(self._spelling(other))), best)
+        if not options.alternatives:
+            return [best]
+        # The usual margin leaves no rival to a clear winner, and several derivations may be spelt alike.
+        distinct = {self._spelling(best): best}
+        for other in self._ranked(
+            inputs, options, _LISTED_FOR_EACH * (1 + options.alternatives), _MARGIN_FOR_ALTERNATIVES
+        ):
+            distinct.setdefault(self._spelling(other), other)
+        return list(distinct.values())[: 1 + options.alternatives]
 
     def _result(self, analysed: Analysed, candidates: list[_Candidate], options: Options) -> SentenceResult:
         sentence, unknown, explanation = analysed.sentence, 0, None
