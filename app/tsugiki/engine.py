@@ -29,7 +29,7 @@ from tsugiki.vocabulary import UNKNOWN
 _BATCH = 500
 _SEARCH_FOR_NEGATION = 100  # translations
 _MARGIN_FOR_ALTERNATIVES = 30.0
-_LISTED_FOR_EACH = 3
+_LISTED_FOR_EACH = 15
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
 
