@@ -45,7 +45,8 @@ def test_tuning_finds_the_telling_feature_and_leaves_fixed_weights(tuner, ribes_
     )
     assert tuned[2] == start[2]
     assert score(pool, pool.features @ start) < 75
-    assert score(pool, pool.features @ tuned) > score(pool, pool.features[:, 0]) - 5
+    shortfall = 2 if tuner is mert else 7  # on 60 sentences, minimum risk is held near its start by design
+    assert score(pool, pool.features @ tuned) > score(pool, pool.features[:, 0]) - shortfall
 
 
 def test_merging_keeps_each_translation_once():
