@@ -1,4 +1,4 @@
-"""Hand-made input for the extractors."""
+"""Small inputs for the extractors."""
 
 import numpy as np
 
