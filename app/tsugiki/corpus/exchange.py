@@ -1,25 +1,16 @@
 """Pairs from the XML exchange formats, TMX and XLIFF 1.2 and 2, streamed a unit at a time."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, groupby
 from pathlib import Path
 
-from lxml import etree
 from lxml.etree import _Element as Element
 
 from tsugiki.corpus.bilingual import oriented
-from tsugiki.corpus.files import open_bytes
-from tsugiki.corpus.inline import local_name, segment_pair
-from tsugiki.corpus.languages import code_language, is_traditional
+from tsugiki.corpus.inline import segment_pair
 from tsugiki.corpus.units import Skip, Unit
-from tsugiki.errors import InputError
+from tsugiki.corpus.xml_stream import children_by_language, local_name, stream_elements
 
-XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-# Windows programs declare Shift_JIS and write its superset, which adds characters such as ① and ㈱.
-_WINDOWS_JAPANESE = re.compile(
-    rb"<\?xml[^>]*encoding=.(?:shift[-_]jis|(?:x-)?sjis|windows-31j)", re.IGNORECASE
-)
 NEEDS_REVIEW = "tsugiki:needs-review"  # XLIFF 2 has no such state, but lets a tool add a subState
 _UNIT_TAGS = ("{*}tu", "{*}trans-unit", "{*}unit")
 UNTRANSLATED_STATES = {"new", "needs-translation", "initial"}
@@ -27,44 +18,12 @@ _ACCEPTED_STATES = {"translated", "reviewed", "signed-off", "final"}
 _SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "tm-suggestion", "leveraged-mt"}
 
 
-def stream_elements(path: Path, tags: Sequence[str], roots: Sequence[str], refusal: str) -> Iterator[Element]:
-    """Yield each element of `tags`, still attached to its ancestors, and forget what came before it."""
-    with open_bytes(path) as stream:
-        encoding = "CP932" if _WINDOWS_JAPANESE.match(stream.read(200)) else None
-        stream.seek(0)
-        events = etree.iterparse(
-            stream,
-            tag=tags,
-            encoding=encoding,
-            resolve_entities="internal",
-            load_dtd=False,
-            no_network=True,
-            remove_comments=True,
-            remove_pis=True,
-        )
-        try:
-            for _, element in events:
-                yield element
-                for node in chain([element], element.iterancestors()):
-                    while node.getprevious() is not None:
-                        del node.getparent()[0]
-        except etree.XMLSyntaxError as error:
-            cause = re.sub(r"\s*, line \d+, column \d+$", "", error.msg).strip()
-            raise InputError(
-                f"{path}, line {error.lineno or 1}: not well-formed XML, or not in the encoding that it "
-                f"declares: {cause}."
-            ) from error
-    if local_name(events.root) not in roots:
-        raise InputError(f"{path} {refusal}: its root element is <{local_name(events.root)}>.")
-
-
 def _tmx_unit(unit: Element, source: str, target: str) -> Unit:
     segments: dict[str, Element] = {}
-    variants = [(tuv.get(XML_LANG) or tuv.get("lang", ""), tuv) for tuv in unit.iterchildren("{*}tuv")]
-    for code, variant in sorted(variants, key=lambda variant: is_traditional(variant[0])):
+    for language, variant in children_by_language(unit, "{*}tuv"):
         for segment in variant.iterchildren("{*}seg"):
             if segment.text or len(segment):
-                segments.setdefault(code_language(code), segment)
+                segments.setdefault(language, segment)
     if source in segments and target in segments:
         return segment_pair(segments[source], segments[target])
     return Skip.UNTRANSLATED if segments.keys() <= {source, target} else Skip.OTHER_LANGUAGES

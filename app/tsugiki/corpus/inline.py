@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lxml.etree import _Element as Element
 
 from tsugiki.corpus.units import Pair
+from tsugiki.corpus.xml_stream import local_name
 
 _FORMATTING = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"}  # any content is native code
 _STANDALONE = {"ph", "x"}
@@ -18,10 +19,6 @@ _SPACES = re.compile(" {2,}")
 
 class Variable(NamedTuple):
     key: str  # the same on both sides of a pair
-
-
-def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
 
 
 def _standalone(code: Element) -> str | Variable:

@@ -31,9 +31,7 @@ def _entries(catalogue: polib.POFile) -> Iterator[Unit]:
 def po_units(path: Path, source: str, target: str) -> Iterator[Unit]:
     text = _FALSE_LINE_END.sub(" ", read_text(path))
     try:
-        catalogue = polib.pofile(
-            text + "\n", encoding="utf-8"
-        )  # with a line end, it is never taken for a path
+        catalogue = polib.pofile(text + "\n", encoding="utf-8")  # with a line end, it cannot be a path
     except OSError as error:
         raise InputError(f"{path}: {error}.") from error
     codes = catalogue.metadata.get("X-Source-Language", ""), catalogue.metadata.get("Language", "")

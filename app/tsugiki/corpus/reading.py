@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tsugiki.corpus.delimited import delimited_units, is_tab_separated
 from tsugiki.corpus.exchange import exchange_units
 from tsugiki.corpus.files import read_text, unpacked_name
+from tsugiki.corpus.line_aligned import aligned_units
 from tsugiki.corpus.po import po_units
-from tsugiki.corpus.tables import aligned_units, delimited_units, is_tab_separated, workbook_units
 from tsugiki.corpus.units import Pair, Skip, Unit
+from tsugiki.corpus.workbooks import workbook_units
 from tsugiki.errors import InputError
 
 LANGUAGES = ("en", "ja", "zh")

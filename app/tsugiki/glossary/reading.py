@@ -6,11 +6,11 @@ from pathlib import Path
 
 from lxml.etree import _Element as Element
 
-from tsugiki.corpus.exchange import XML_LANG, stream_elements
+from tsugiki.corpus.delimited import delimited_units
 from tsugiki.corpus.files import read_text, unpacked_name
-from tsugiki.corpus.languages import code_language, is_traditional
-from tsugiki.corpus.tables import delimited_units, workbook_units
 from tsugiki.corpus.units import Skip, Unit
+from tsugiki.corpus.workbooks import workbook_units
+from tsugiki.corpus.xml_stream import children_by_language, stream_elements
 from tsugiki.errors import InputError
 from tsugiki.glossary.terms import Glossary
 
@@ -24,14 +24,8 @@ def _status(term: Element) -> str:
 
 
 def _terms(entry: Element, language: str) -> list[Element]:
-    sections = [
-        (section.get(XML_LANG) or section.get("lang", ""), section)
-        for section in entry.iterchildren("{*}langSet", "{*}langSec")
-    ]
-    sections.sort(key=lambda section: is_traditional(section[0]))
-    return [
-        t for code, section in sections if code_language(code) == language for t in section.iter("{*}term")
-    ]
+    sections = children_by_language(entry, "{*}langSet", "{*}langSec")
+    return [term for found, section in sections if found == language for term in section.iter("{*}term")]
 
 
 def _tbx_units(path: Path, source: str, target: str) -> Iterator[Unit]:
