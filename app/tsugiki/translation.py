@@ -6,14 +6,14 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from tsugiki.cache import Cache, cache_key
-from tsugiki.corpus.languages import code_language
+from tsugiki.corpus.languages import LONGEST_CODE, code_language
 from tsugiki.errors import InputError
 from tsugiki.jobs import Job, Kind, read_result
 from tsugiki.model.catalog import Catalog, Entry
 from tsugiki.results import Options
 from tsugiki.text.detection import detect_language
 from tsugiki.text.document import FORMATS, SOURCES, Document, check_unicode, read_document
-from tsugiki.text.markup import MAX_DEPTH
+from tsugiki.text.markup import DEEPEST_ALLOWED, MAX_DEPTH
 
 if TYPE_CHECKING:
     from tsugiki.glossary.terms import Glossary
@@ -72,10 +72,27 @@ def language_of(code: str, role: str = "source") -> str:
     """Read a code such as `EN`, `ja-JP` or `zh-Hans`."""
     if code in SOURCES:
         return code
-    language = "zh" if code.lower() == "zt" else code_language(code[:40])
-    if language not in SOURCES:
+    language = "zh" if code.lower() == "zt" else code_language(code)
+    if language not in SOURCES or len(code) > LONGEST_CODE:
         raise InputError(f"There is no {role} language {code[:40]!r}. Choose from: {', '.join(SOURCES)}.")
     return language
+
+
+def source_of(code: str) -> str:
+    """Return a source language, or AUTO if it is to be detected."""
+    return AUTO if code.lower() == AUTO else language_of(code)
+
+
+def _check(request: Request, catalog: Catalog) -> None:
+    """Refuse the options that are wrong whatever the texts' languages turn out to be."""
+    if request.format not in FORMATS:
+        raise InputError(f"There is no format {request.format[:40]!r}. Choose from: {', '.join(FORMATS)}.")
+    if request.alternatives < 0:
+        raise InputError("'alternatives' cannot be negative.")
+    if not 1 <= request.max_depth <= DEEPEST_ALLOWED:
+        raise InputError(f"'max_depth' must be from 1 to {DEEPEST_ALLOWED}.")
+    if request.model is not None:
+        catalog.named(request.model)
 
 
 @lru_cache(maxsize=64)
@@ -97,21 +114,14 @@ class _Leg(NamedTuple):
     document: Document
 
 
-class _Passing:
+class _Progress:
     """One request's texts, as they pass through their models."""
 
     def __init__(self, request: Request, catalog: Catalog) -> None:
-        if request.format not in FORMATS:
-            raise InputError(
-                f"There is no format {request.format[:40]!r}. Choose from: {', '.join(FORMATS)}."
-            )
-        if request.alternatives < 0:
-            raise InputError("'alternatives' cannot be negative.")
         self._request, self._catalog = request, catalog
-        self._source = None if request.source.lower() == AUTO else language_of(request.source)
-        self._target = language_of(request.target, "target")
+        self._source, self._target = source_of(request.source), language_of(request.target, "target")
         self._plans: dict[str, list[tuple[Step, Kind]]] = {}
-        if self._source:
+        if self._source != AUTO:
             self._plan(self._source)
         self.translations: list[Translation] = []
         self.legs: list[_Leg] = []
@@ -137,7 +147,7 @@ class _Passing:
         request = self._request
         for text in request.texts:
             check_unicode(text)
-            if self._source:
+            if self._source != AUTO:
                 self.translations.append(Translation(text, self._source))
             else:
                 likeliest = detect_language(text, request.format, request.max_depth)[0]
@@ -181,7 +191,7 @@ class _Passing:
                     result.explanation and {"text": sentence, **result.explanation}
                     for sentence, result in zip(document.sentences, results, strict=True)
                 ]
-                origin = step._replace(preorder=None)._asdict() | {"backend": None}  # a match has neither
+                origin = step._asdict() | {"backend": None, "preorder": None}  # a match has neither
                 translation.sentences += [origin | each for each in document.explanations(decoded)]
         self._read()
 
@@ -203,17 +213,18 @@ async def translate(
     request: Request, catalog: Catalog, cache: Cache, workforce: Workforce
 ) -> list[Translation]:
     """Translate each text. It suspends only where the cache or the workforce does."""
-    passing = _Passing(request, catalog)
-    await workforce.aside(passing.begin)
+    _check(request, catalog)
+    progress = _Progress(request, catalog)
+    await workforce.aside(progress.begin)
     found: dict[Kind, dict[str, str]] = {}
     fresh: dict[Kind, set[str]] = {}
-    while passing.legs:
+    while progress.legs:
         wanted: dict[Kind, list[str]] = {}
-        for leg in passing.legs:
+        for leg in progress.legs:
             wanted.setdefault(leg.kind, []).extend(leg.document.sentences)
         for kind, sentences in wanted.items():
             found[kind], fresh[kind] = await _results(
                 Job(kind, list(dict.fromkeys(sentences))), cache, workforce
             )
-        await workforce.aside(lambda: passing.advance(found, fresh))
-    return passing.translations
+        await workforce.aside(lambda: progress.advance(found, fresh))
+    return progress.translations

@@ -10,8 +10,7 @@ from tsugiki.cache import MemoryCache
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.jobs import Job, Outcome, Runner
 from tsugiki.model.catalog import Catalog, Setup, model_folder
-from tsugiki.text.markup import DEEPEST_ALLOWED
-from tsugiki.translation import AUTO, Request, Translation, Value, language_of, translate
+from tsugiki.translation import AUTO, Request, Translation, Value, language_of, source_of, translate
 
 if TYPE_CHECKING:
     from tsugiki.glossary.terms import Glossary
@@ -30,8 +29,8 @@ def _run_elsewhere(setup: Setup, job: Job) -> Outcome:
     return _runner(setup, job.kind.version).run(job)
 
 
-def _finish(work: Coroutine[Any, Any, Value]) -> Value:
-    """Neither the cache nor the hands here ever suspend, so there is no need of an event loop."""
+def _run_without_loop(work: Coroutine[Any, Any, Value]) -> Value:
+    """Neither the cache nor the workforce here suspends, so there is no need of an event loop."""
     try:
         work.send(None)
     except StopIteration as finished:
@@ -39,7 +38,7 @@ def _finish(work: Coroutine[Any, Any, Value]) -> Value:
     raise AssertionError("the translation suspended")
 
 
-class _Hands:
+class _LocalWorkforce:
     """Runs jobs in this thread, or on an executor."""
 
     def __init__(self, catalog: Catalog, workers: int, executor: Executor | None) -> None:
@@ -48,7 +47,7 @@ class _Hands:
         self._processes: Executor | None = None
         self._characters = 0
 
-    def _spread(self, job: Job) -> Executor | None:
+    def _executor_for(self, job: Job) -> Executor | None:
         self._characters += sum(map(len, job.sentences))
         if self._executor or self._workers == 1 or len(job.sentences) <= _JOB_SENTENCES:
             return self._executor
@@ -61,7 +60,7 @@ class _Hands:
     async def run(self, job: Job) -> list[str]:
         starts = range(0, len(job.sentences), _JOB_SENTENCES)
         jobs = [Job(job.kind, job.sentences[start : start + _JOB_SENTENCES]) for start in starts]
-        if executor := self._spread(job):
+        if executor := self._executor_for(job):
             try:
                 outcomes = list(executor.map(partial(_run_elsewhere, self.runner.catalog.setup), jobs))
             except BrokenExecutor as error:
@@ -106,7 +105,7 @@ class Translator:
         self.catalog = Catalog(Setup(tuple(folders), analyzer, Path(parsers).resolve() if parsers else None))
         self._model = None if model is None else folders[0].name
         self._cache = MemoryCache(cache_megabytes)
-        self._hands = _Hands(self.catalog, workers, executor)
+        self._workforce = _LocalWorkforce(self.catalog, workers, executor)
 
     @overload
     def translate(
@@ -138,9 +137,9 @@ class Translator:
         from tsugiki.glossary.reading import read_glossary
 
         source, target = self._languages(source, target, None)
-        if source.lower() == AUTO:
+        if (source := source_of(source)) == AUTO:
             raise InputError(f"Name the source language, so that its terms can be found in {path}.")
-        return read_glossary(Path(path), language_of(source), language_of(target, "target"))
+        return read_glossary(Path(path), source, language_of(target, "target"))
 
     def _request(
         self,
@@ -153,8 +152,6 @@ class Translator:
     ) -> Request:
         source, target = self._languages(source, target, model)
         request = Request((), source, target, model=model or self._model, **options)
-        if not 1 <= request.max_depth <= DEEPEST_ALLOWED:
-            raise InputError(f"'max_depth' must be from 1 to {DEEPEST_ALLOWED}.")
         if glossary is None:
             return request
         from tsugiki.glossary.terms import Glossary
@@ -164,7 +161,7 @@ class Translator:
         return request._replace(glossary=glossary if isinstance(glossary, Glossary) else Glossary(glossary))
 
     async def _translate(self, request: Request) -> list[Translation]:
-        return await translate(request, self.catalog, self._cache, self._hands)
+        return await translate(request, self.catalog, self._cache, self._workforce)
 
     def translations(
         self, texts: Iterable[str], source: str | None = None, target: str | None = None, **options: Any
@@ -177,7 +174,9 @@ class Translator:
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):
             raise InputError("Every text must be a string.")
-        return _finish(self._translate(self._request(source, target, **options)._replace(texts=texts)))
+        return _run_without_loop(
+            self._translate(self._request(source, target, **options)._replace(texts=texts))
+        )
 
     def translate_file(
         self, path: str | Path, source: str | None = None, target: str | None = None, **options: Any
@@ -189,15 +188,17 @@ class Translator:
         request = self._request(source, target, **options)
         with open_bytes(Path(path)) as file:
             content = file.read()
-        return _finish(translate_file(str(path), content, request, self._translate, self._hands))
+        return _run_without_loop(
+            translate_file(str(path), content, request, self._translate, self._workforce)
+        )
 
     def warm_up(self) -> None:
         """Load every model now, and compile the decoders if this machine has not yet."""
-        self._hands.runner.warm_up()
+        self._workforce.runner.warm_up()
 
     def close(self) -> None:
         """End any worker processes."""
-        self._hands.close()
+        self._workforce.close()
 
     def __enter__(self) -> Self:
         return self

@@ -8,6 +8,8 @@ from functools import lru_cache
 
 import regex
 
+LONGEST_CODE = 40  # characters
+
 _NAMES = {
     "en": "en eng english 英語 英文 英訳 英语",
     "ja": "ja jp jpn japanese 日本語 和文 和訳 日文 日语 日語 日本语",
@@ -39,10 +41,14 @@ _INSIDE_IDENTIFIER = re.compile(r"[\d_]|\w[./:]\w")
 
 
 @lru_cache(maxsize=256)
+def _primary_language(code: str) -> str:
+    primary = re.split(r"[-_.@]", code.lower())[0]
+    return _MEANINGS.get(primary, primary)
+
+
 def code_language(code: str) -> str:
     """Return the language of a code such as `EN-US` or `ja_JP`, or "" for an empty one."""
-    primary = re.split(r"[-_.@]", code.strip().lower())[0]
-    return _MEANINGS.get(primary, primary)
+    return _primary_language(code.strip()[:LONGEST_CODE])  # the cache keeps what it is given
 
 
 def is_traditional(label: str) -> bool:

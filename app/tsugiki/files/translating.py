@@ -6,7 +6,7 @@ from itertools import islice
 from tsugiki.files.parts import Text
 from tsugiki.files.reading import TranslatableFile, read_file
 from tsugiki.text.detection import SAMPLE, detect_language, visible_text
-from tsugiki.translation import AUTO, Request, Translation, Workforce, language_of
+from tsugiki.translation import AUTO, Request, Translation, Workforce, language_of, source_of
 
 _BATCH = 200_000  # characters; a text that has been read takes many times its size
 
@@ -35,8 +35,7 @@ async def translate_file(
 ) -> bytes:
     """Return the file with its text translated as `request` says, but for its texts and format."""
     await translate(request._replace(texts=()))  # a wrong option is refused even if there is no text
-    source = AUTO if request.source.lower() == AUTO else language_of(request.source)
-    target = language_of(request.target, "target")
+    source, target = source_of(request.source), language_of(request.target, "target")
     file = await workforce.aside(lambda: read_file(name, content, source, target))
     if source == AUTO:
         source = await workforce.aside(lambda: _language(file, request.max_depth))
