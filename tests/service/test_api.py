@@ -41,6 +41,12 @@ def test_every_way_of_sending_fields(server, how):
     assert server.http.post("/translate", **how).json()["translatedText"] == RINGO
 
 
+def test_a_multipart_form_carries_japanese(server):
+    fields = [("q", RINGO), ("q", RINGO), ("source", "ja"), ("target", "en")]
+    reply = server.http.post("/translate", files=[(name, (None, value)) for name, value in fields])
+    assert reply.json()["translatedText"] == [APPLE, APPLE]
+
+
 def test_a_repeated_form_field_loses_no_text(server):
     reply = server.http.post("/translate", data=FIELDS | {"q": [APPLE, "1"]})
     assert reply.json()["translatedText"] == [RINGO, "1"]
@@ -124,6 +130,8 @@ def test_models_are_listed_and_chosen_by_name_only(server, tiny_models):
         ({"q": ["a", None]}, "list of strings"),
         ({"source": None}, "en, ja, zh, auto"),
         ({"source": "fr"}, "en, ja, zh"),
+        ({"source": "en-" + "x" * 1000}, "en, ja, zh"),
+        ({"q": [], "source": "auto", "model": "nowhere"}, "no model"),
         ({"target": "auto"}, "target language"),
         ({"target": "zh"}, "en-ja, ja-en"),
         ({"backend": "neural"}, "auto, t2s, pbmt"),
@@ -150,6 +158,11 @@ def test_bad_fields_are_named_with_the_choices(server, change, named):
         ("application/json", b'{"q": "\\ud83d"}', "surrogate"),
         ("application/x-www-form-urlencoded", b"q=%8C%A2&source=ja&target=en", "UTF-8"),
         ("application/x-www-form-urlencoded", b"a&" * 100_000, "fields"),
+        (
+            "multipart/form-data; boundary=b",
+            b'--b\r\nContent-Disposition: form-data; name="q"\r\n\r\n\x8c\xa2\r\n--b--\r\n',
+            "UTF-8",
+        ),
         ("multipart/form-data", b"x", "multipart"),
         ("multipart/form-data; boundary=b", b"x", "multipart"),
     ],

@@ -18,6 +18,7 @@ from tsugiki.service.schemas import Upload
 Fields = TypeVar("Fields", bound=BaseModel)
 
 _MOST_FIELDS = 10_000
+_NOT_UTF_8 = "The request is not UTF-8. Encode its text as UTF-8."
 
 
 def header(request: Request, name: bytes) -> str:
@@ -60,7 +61,7 @@ def parse_form(encoded: bytes) -> dict[str, Any]:
     try:
         return _gather(parse_qsl(encoded.decode(), True, errors="strict", max_num_fields=_MOST_FIELDS))
     except UnicodeDecodeError:
-        raise InputError("The request is not UTF-8. Encode its text as UTF-8.") from None
+        raise InputError(_NOT_UTF_8) from None
     except ValueError:
         raise InputError(f"The request has more than {_MOST_FIELDS:,} fields.") from None
 
@@ -90,6 +91,11 @@ async def _parse_multipart(request: Request, body: bytes) -> dict[str, Any]:
         for name, value in form.multi_items()
     ]
     await form.close()
+    # Starlette reads what is not UTF-8 as Latin-1. Such a value, as UTF-8, is not in the body.
+    at = 0
+    for _, value in pairs:
+        if isinstance(value, str) and not value.isascii() and (at := body.find(value.encode(), at)) < 0:
+            raise InputError(_NOT_UTF_8)
     return _gather(pairs)
 
 
