@@ -57,6 +57,14 @@ def test_a_declared_encoding_is_believed(encoding, text):
     assert file.texts[0].text == page.format("utf-8", text)
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("example", ['<meta charset="iso-8859-1">', '<?xml version="1.0" encoding="GBK"?>'])
+def test_a_declaration_in_prose_is_only_an_example(name, example):
+    text = f"{example}\n\n文字コードは、このように指定してください。\n"
+    file = read_file(name, text.encode("cp932"), "ja", "en")
+    assert file.write([found.text for found in file.texts]).decode() == text
+
+
 def test_a_page_declares_its_new_language_and_encoding(translated):
     page = '<html lang="en"><head><meta charset="windows-1252"><title>Cat</title></head></html>'
     expected = '<html lang="ja"><head><meta charset="utf-8"><title>猫</title></head></html>'
@@ -103,6 +111,8 @@ def test_an_empty_file(translated, name):
             '<p align="cat">\nCat\n</p>\n\n> [!NOTE]\n> Cat[^a]\n\n[^a]: Red dog\n',
             '<p align="cat">\n猫\n</p>\n\n> [!NOTE]\n> 猫[^a]\n\n[^a]: 赤い犬\n',
         ),
+        ("Cat\n\u3000\n\nDog\n", "猫\n\u3000\n\n犬\n"),
+        ("> \xa0\n> Cat\n", "> \xa0\n> 猫\n"),
         ("Cat[^a]\n\n[^a]: Dog\n", "猫[^a]\n\n[^a]: 犬\n"),
     ],
 )

@@ -90,7 +90,7 @@ def _changes(content: str, offset: int) -> Iterator[_Change]:
                     start = content.find(row, max(cursor, starts[number]), starts[number + 1])
                 else:
                     start = content.rfind(row := row.strip(), starts[number], starts[number + 1])
-                if start >= 0:
+                if row and start >= 0:  # a line of full-width spaces is part of a paragraph, but not prose
                     places.append((start, cursor := start + len(row)))
             for run in filter(None, _runs(content, places)):
                 yield from _change(content, run, references)

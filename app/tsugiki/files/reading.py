@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import PurePath
 
 from tsugiki.corpus.files import decode_text
-from tsugiki.corpus.languages import code_language
 from tsugiki.errors import InputError
 from tsugiki.files.gettext import read_catalogue
 from tsugiki.files.markdown import read_markdown
@@ -77,17 +76,19 @@ def read_file(name: str, content: bytes, source: str, target: str) -> Translatab
         raise InputError(
             f"Cannot translate {name[:200]!r}. Its name must end in one of: {', '.join(SUFFIXES)}."
         )
-    if code_language(target) not in TARGETS:
+    if target not in TARGETS:
         raise InputError(f"Cannot translate into {target[:40]!r}. Choose from: {', '.join(TARGETS)}.")
-    declared = _DECLARATION.search(content, 0, 4096)
+    reader = _READERS[suffix]
+    # In prose, a declaration is an example, and says nothing of the file that it stands in.
+    declares = reader in (_read_page, read_catalogue, read_xliff)
+    declared = _DECLARATION.search(content, 0, 4096) if declares else None
     text = decode_text(content, name, declared[1].decode() if declared else "").removeprefix("\ufeff")
     if "\0" in text:
         raise InputError(f"{name} holds a NUL character, so it is not a text file.")
-    text = _XML_ENCODING.sub(r"\g<1>UTF-8", text)
+    text = _XML_ENCODING.sub(r"\g<1>UTF-8", text) if declares else text
     # A file that needed a byte-order mark to be read rightly still does, but gettext refuses one.
-    is_marked = content.startswith(_BYTE_ORDER_MARKS) and _READERS[suffix] is not read_catalogue
+    is_marked = content.startswith(_BYTE_ORDER_MARKS) and reader is not read_catalogue
     try:
-        parts = _READERS[suffix](text, code_language(source), code_language(target))
-        return TranslatableFile(parts, "utf-8-sig" if is_marked else "utf-8")
+        return TranslatableFile(reader(text, source, target), "utf-8-sig" if is_marked else "utf-8")
     except InputError as error:
         raise InputError(f"{name}{',' if str(error).startswith('line ') else ':'} {error}") from error
