@@ -81,13 +81,18 @@ def cuts(text: str, shares: Sequence[int]) -> list[int]:
     for whole in _UNBREAKABLE.finditer(text):
         for at in range(whole.start() + 1, whole.end()):
             costs.pop(at, None)
-    places = sorted(at for at in costs if text[:at].strip() and text[at:].strip())
+    last = len(text.rstrip())
+
+    def places_after(start: int) -> list[int]:
+        """Those that leave some text on each side."""
+        first = len(text) - len(text[start:].lstrip())
+        return sorted(at for at in costs if first < at < last)
+
     chosen: list[int] = []
     for done, share in enumerate(accumulate(shares[:-1])):
-        if not places:
+        if not (places := places_after(chosen[-1] if chosen else 0)):
             break
         ideal = len(text) * share / sum(shares)
         spare = places[: max(1, len(places) - (len(shares) - 2 - done))]  # the later pieces need theirs
         chosen.append(min((abs(at - ideal) + costs[at], at) for at in spare)[1])
-        places = [at for at in places if at > chosen[-1] and text[chosen[-1] : at].strip()]
     return chosen

@@ -17,7 +17,7 @@ _Change = tuple[int, int, Part]
 
 _OPENING = {"bpt": "native", "bx": "empty", "sc": "code", "sm": "mark"}
 _CLOSING = {"ept": "native", "ex": "empty", "ec": "code", "em": "mark"}
-_LINE_END = re.compile(r"(\s*\n\s*|\t+)")
+_LINE_END = re.compile(r"((?<!\s)\s*\n\s*|\t+)")
 _REVIEW_1 = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
 _REVIEW_2 = {"state": "translated", "subState": NEEDS_REVIEW}
 
@@ -48,7 +48,6 @@ class _Filler:
                     yield Piece(Kind.BREAK if at % 2 else Kind.TEXT, run)
                 continue
             whole, name, attributes = self._content[node.start : node.end], node.name, node.attributes
-            pair = attributes.get("startRef") or attributes.get("rid", "")
             is_protected = attributes.get("translate") == "no" or attributes.get("mtype") == "protected"
             if name in ("g", "pc", "mrk") and node.content and not is_protected:
                 yield Piece(Kind.OPENING, self._start_tag(node), str(node.start))
@@ -59,7 +58,7 @@ class _Filler:
                     Kind.OPENING, whole, _OPENING[name] + (attributes.get("id", "") if name[0] == "s" else "")
                 )
             elif name in _CLOSING:
-                yield Piece(Kind.CLOSING, whole, _CLOSING[name] + (pair if "startRef" in attributes else ""))
+                yield Piece(Kind.CLOSING, whole, _CLOSING[name] + attributes.get("startRef", ""))
             elif (attributes.get("ctype") or attributes.get("subType")) in BREAKS or name == "cp":
                 yield Piece(Kind.BREAK, whole)
             else:
