@@ -7,6 +7,7 @@ from tsugiki.glossary.inflection import bases, singulars
 from tsugiki.text.markers import LITERAL
 from tsugiki.text.scripts import CJK
 
+_ROOT = 0
 # E-mail and can't are single words. Any other hyphen between words counts as a space.
 _TOKEN = re.compile(rf"(?:\b[a-z]-(?=[a-z]))?[^\W{CJK}]++(?:'t\b)?|(?!(?<=\w)-\w)\S")
 _BEFORE_VERB = re.compile(
@@ -32,30 +33,32 @@ def _stand_in(text: str, start: int, end: int, base: str) -> str:
 class EnglishIndex:
     def __init__(self, keys: Iterable[str], may_be_plural: Iterable[str]) -> None:
         """`keys` are folded terms. Those in `may_be_plural` are found in the singular too."""
-        self._keys: dict[tuple[str, ...], list[str]] = {}
-        self._beginnings: set[tuple[str, ...]] = set()
+        self._children: dict[tuple[int, str], int] = {}  # a trie of words, by node and word
+        self._keys: dict[int, list[str]] = {}  # by the node of their last word
         for key in keys:
-            words = tuple(_TOKEN.findall(key))
-            self._keys.setdefault(words, []).append(key)
-            self._beginnings.update(words[:length] for length in range(1, len(words) + 1))
+            self._keys.setdefault(self._add(_TOKEN.findall(key)), []).append(key)
         for key in may_be_plural:
             *others, last = _TOKEN.findall(key)
             for singular in singulars(last):
-                self._keys.setdefault((*others, singular), [key])
-                self._beginnings.add((*others, singular))
+                self._keys.setdefault(self._add([*others, singular]), [key])
+
+    def _add(self, words: list[str]) -> int:
+        node = _ROOT
+        for word in words:
+            node = self._children.setdefault((node, word), len(self._children) + 1)
+        return node
 
     def find(self, text: str) -> Iterator[tuple[int, int, str, str]]:
         """Yield each match's start, end and key, and what the decoders see. Uninflected ones come first."""
-        growing: list[tuple[int, tuple[str, ...]]] = []
+        growing: list[tuple[int, str, int]] = []  # each one's start, the base of its first word, and its node
         for token in _TOKEN.finditer(text):
-            forms = bases(token[0])
+            forms = dict.fromkeys(bases(token[0]))
             growing = [
-                (start, longer)
-                for start, words in [*growing, (token.start(), ())]
-                for form in dict.fromkeys(forms)
-                if (longer := (*words, form)) in self._beginnings
+                (start, first or form, child)
+                for start, first, node in [*growing, (token.start(), "", _ROOT)]
+                for form in forms
+                if (child := self._children.get((node, form)))
             ]
-            for start, words in growing:
-                keys = self._keys.get(words, ())
-                for key in sorted(keys, key=lambda key: key != text[start : token.end()]):
-                    yield start, token.end(), key, _stand_in(text, start, token.end(), words[0])
+            for start, first, node in growing:
+                for key in sorted(self._keys.get(node, ()), key=lambda key: key != text[start : token.end()]):
+                    yield start, token.end(), key, _stand_in(text, start, token.end(), first)

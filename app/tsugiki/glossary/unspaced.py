@@ -1,7 +1,7 @@
 """Finding terms in Japanese and Chinese, where a tokeniser must say where words end."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import accumulate
 
 from tsugiki.glossary.english import EnglishIndex
@@ -10,9 +10,8 @@ from tsugiki.text.readings import Morpheme, morphemes
 from tsugiki.text.scripts import CJK, KATAKANA
 
 _MOST_WORDS = 12  # of a term that ends in a verb or an adjective
-_PIECE = re.compile(
-    r".{1,500}(?:$|[。、 ])|.{1,500}", re.S
-)  # MeCab's time is quadratic in a run of one script
+# MeCab's time is quadratic in a run of one script.
+_PIECE = re.compile(r".{1,500}(?:$|[。、 ])|.{1,500}", re.S)
 _CJK = re.compile(f"[{CJK}]")
 _INSIDE_LATIN = re.compile(rf"(?<=[^\W{CJK}])[^\W{CJK}]")
 _INSIDE_KATAKANA = re.compile(f"(?<=[{KATAKANA}])[{KATAKANA}]")
@@ -43,12 +42,11 @@ def _stand_in_ending(word: Morpheme, following: str) -> tuple[str, int]:
 
 
 class UnspacedIndex:
-    def __init__(self, keys: Iterable[str], language: str) -> None:
+    def __init__(self, keys: Collection[str], language: str) -> None:
         self._language = language
-        self._keys = {key: key for key in keys}
-        self._latin = EnglishIndex([key for key in self._keys if not _CJK.search(key)], ())
-        self._keys = {key: key for key in self._keys if _CJK.search(key)}
-        self._keys = {_LONG_LAST_VOWEL.sub("", key): key for key in self._keys} | self._keys
+        self._latin = EnglishIndex([key for key in keys if not _CJK.search(key)], ())
+        unspaced = {key: key for key in keys if _CJK.search(key)}
+        self._keys = {_LONG_LAST_VOWEL.sub("", key): key for key in unspaced} | unspaced  # by spelling
         self._lengths: dict[str, set[int]] = {}
         for spelling in self._keys:
             self._lengths.setdefault(spelling[0], set()).add(len(spelling))
@@ -71,9 +69,8 @@ class UnspacedIndex:
                     first, last = owners[start], owners[end - 1]
                     before = text[max(edges[first], start - 20) : start]
                     after = text[end : min(edges[last + 1], end + 20)]
-                    if self._parts(text, start, before, words[first], length) and self._parts(
-                        text, end, after, words[last], length
-                    ):
+                    begins = self._is_boundary(text, start, before, words[first], length)
+                    if begins and self._is_boundary(text, end, after, words[last], length):
                         yield start, end, key, LITERAL
 
     def _words(self, text: str) -> list[Morpheme]:
@@ -83,7 +80,7 @@ class UnspacedIndex:
 
         return [Morpheme(word, *[""] * 7) for word in rjieba.cut(text, False)]
 
-    def _parts(self, text: str, at: int, rest: str, word: Morpheme, length: int) -> bool:
+    def _is_boundary(self, text: str, at: int, rest: str, word: Morpheme, length: int) -> bool:
         """Whether a term of `length` characters may begin or end at `at`, leaving `rest` of `word`."""
         if _INSIDE_LATIN.match(text, at):
             return False
