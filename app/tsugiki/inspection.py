@@ -15,7 +15,7 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.errors import InputError
 from tsugiki.model.loading import Model
-from tsugiki.model.manifest import Preorder
+from tsugiki.model.manifest import Preorder, read_manifest
 from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.preorder.head_final import HEAD_FINAL_RULES, rules_for
 from tsugiki.preorder.preorderer import Preorderer, arrange, new_preorderer
@@ -27,15 +27,22 @@ from tsugiki.vocabulary import Vocabulary, symbol_name
 FORMATS = ("conllu", "tree", "tokens")
 PREORDERS = get_args(Preorder)
 
-_analyzer = cache(SourceAnalyzer)
+
+@cache
+def _analyzer(language: str, route: str, parsers: Path | None, model: Path | None) -> SourceAnalyzer:
+    """A model's backends are given sentences that were analysed as its corpus was."""
+    if model is None:
+        return SourceAnalyzer(language, route, parsers)
+    manifest = read_manifest(model)
+    if manifest.source != language:
+        raise InputError(f"The model {model} reads {manifest.source}, not {language}.")
+    return SourceAnalyzer(language, route, parsers, manifest.empty_categories, manifest.endings_apart)
 
 
 @cache
 def _preorderer(language: str, kind: str, folder: Path | None) -> tuple[Preorderer, Vocabulary]:
     if kind.startswith("learned"):
         model = Model(folder or SHIPPED_MODELS / f"{language}-{'en' if language == 'ja' else 'ja'}")
-        if model.manifest.source != language:
-            raise InputError(f"The model {model.folder} reads {model.manifest.source}, not {language}.")
         system = model.manifest.systems[model.manifest.choose("pbmt", kind)]
         return model.preorderer(system), model.source_vocabulary
     if kind.startswith("head-final") and language not in HEAD_FINAL_RULES:
@@ -83,7 +90,8 @@ def describe(
             raise InputError(f"There is no {name} '{value}'. Choose from {', '.join(choices)}.")
     if format != "tokens" and preorder not in (None, "none"):
         raise InputError("A preordering is a list of tokens: use it with the format 'tokens'.")
-    parser, order = _analyzer(language, analyzer, parsers), _preorderer(language, preorder or "none", model)
+    parser = _analyzer(language, analyzer, parsers, model)
+    order = _preorderer(language, preorder or "none", model)
     for text in texts:
         check_unicode(text)
     lines = [

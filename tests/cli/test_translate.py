@@ -1,10 +1,12 @@
 import json
+import shutil
 import subprocess
 
 import pytest
 
 from service.harness import TSUGIKI, new_sentence, refusal, tsugiki
 from tsugiki import Translator
+from tsugiki.model.manifest import read_manifest, write_manifest
 
 APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
 
@@ -66,3 +68,12 @@ def test_analyze_answers_line_for_line():
         ("走る", "0"),
         ("。", "3"),
     ]
+
+
+def test_analyze_reads_as_the_model_does(tiny_models, tmp_path):
+    folder = shutil.copytree(tiny_models / "ja-en", tmp_path / "ja-en")
+    manifest = read_manifest(folder)
+    manifest.empty_categories, manifest.endings_apart = False, True
+    write_manifest(manifest, folder)
+    done = tsugiki("analyze", "-s", "ja", "--format", "tokens", "--model", folder, stdin="本を読む。")
+    assert done.stdout == "本 を 読 む 。\n"
