@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from tsugiki.cli import options
 from tsugiki.cli.reading import read_batches, split_lines
+from tsugiki.cli.translators import open_translator
 from tsugiki.errors import InputError
 
 if TYPE_CHECKING:
@@ -93,9 +94,7 @@ def evaluate(
     """Score translations against references, or compare two systems."""
     from tsugiki.corpus.reading import read_corpus
     from tsugiki.evaluation import report
-    from tsugiki.executors import cluster, core_count
     from tsugiki.translation import language_of
-    from tsugiki.translator import Translator
 
     source, target = language_of(source), language_of(target, "target")
     names = [name.strip() for name in metrics.lower().split(",")]
@@ -108,12 +107,7 @@ def evaluate(
     def outputs_of(model: str | None, file: Path | None, **choices: Any) -> tuple[str, list[str]]:
         if file:
             return str(file), [line for batch in read_batches(Path(file)) for line in split_lines(batch)]
-        with (
-            cluster(scheduler) as executor,
-            Translator(
-                model, analyzer=analyzer, parsers=parsers, workers=workers or core_count(), executor=executor
-            ) as translator,
-        ):
+        with open_translator(model, analyzer, parsers, workers, scheduler) as translator:
             found = translator.translations(sources, source, target, exact_matches=exact_matches, **choices)
         steps = (" ".join(filter(None, (s.model, s.backend, s.preorder))) for s in found[0].steps)
         name = ", then ".join(steps) + (", at best quality" if choices["quality"] == "best" else "")

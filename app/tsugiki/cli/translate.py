@@ -8,6 +8,7 @@ from typer import Option
 
 from tsugiki.cli import options
 from tsugiki.cli.reading import read_batches, split_lines
+from tsugiki.cli.translators import open_translator
 from tsugiki.cli.writing import output
 from tsugiki.errors import InputError
 
@@ -70,9 +71,6 @@ def translate(
     parsers: options.Parsers = None,
 ) -> None:
     """Translate text line for line, or a Markdown, HTML, subtitle, PO or XLIFF file."""
-    from tsugiki.executors import cluster, core_count
-    from tsugiki.translator import Translator
-
     file = None if str(file) == "-" else file
     is_whole = format is None and _has_structure(file)
     if is_whole and (alternatives or explain):
@@ -80,11 +78,8 @@ def translate(
     asked: dict[str, Any] = {"source": source, "target": target, "backend": backend, "preorder": preorder}
     asked |= {"quality": quality, "exact_matches": exact_matches}
     with (
-        output(None if str(out) == "-" else out, [file, glossary or file]) as stream,
-        cluster(scheduler) as executor,
-        Translator(
-            model, analyzer=analyzer, parsers=parsers, workers=workers or core_count(), executor=executor
-        ) as translator,
+        output(None if str(out) == "-" else out, [file, glossary] if glossary else [file]) as stream,
+        open_translator(model, analyzer, parsers, workers, scheduler) as translator,
     ):
         asked["glossary"] = glossary and translator.read_glossary(glossary, source, target)
         if file and is_whole:
