@@ -12,12 +12,15 @@ from tsugiki.text.amounts import FIGURES, decimal_value, plain
 from tsugiki.text.spacing import ordinal_ending
 from tsugiki.text.width import fold_width
 
+# The kinds of variable. A compound is a date, a version or a range. Models hold hashes of these characters.
+_PLACEHOLDER, _COMPOUND, _ORDINAL, _CARDINAL = "\1", "\2", "\3", "\4"
+
 _MAY_VARY = re.compile(r"[0-9{%$<`\[@/\\&*]|:[a-z_]|www\.")
 _VARIABLE = regex.compile(
     rf"(?P<placeholder>{literals.ENCLOSED}|{literals.address('ja')})|(?P<number>{FIGURES})", regex.V1
 )
 _HALF_WIDTH = re.compile("[｡-ﾟ]+")
-_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
+_ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
 _ARTICLE = re.compile(r"(?i)\ban? \W?\Z")
 _TAKES_AN = re.compile("8|1[18](?![0-9])|1[18][0-9]{2}(?![0-9])")
 _UNNUMBERED = re.compile(r"%[-+#0-9.*]*[A-Za-z@]+|\{(?:[:!].*)?\}")
@@ -47,13 +50,13 @@ def variables(text: str) -> list[Variable]:
     for variable in _VARIABLE.finditer(folded):
         (start, end), key = variable.span(), variable[0]
         if variable.lastgroup == "placeholder":
-            found.append(Variable(start, end, text[start:end], key, "\1"))
+            found.append(Variable(start, end, text[start:end], key, _PLACEHOLDER))
         elif (value := decimal_value(key)) is None:
-            found.append(Variable(start, end, key, key, "\2"))  # a date, a version or a range
-        elif _ORDINAL.match(folded, end):
-            found.append(Variable(start, end + 2, key, plain(value), "\3"))
+            found.append(Variable(start, end, key, key, _COMPOUND))
+        elif _ORDINAL_ENDING.match(folded, end):
+            found.append(Variable(start, end + 2, key, plain(value), _ORDINAL))
         else:
-            found.append(Variable(start, end, key, plain(value), "\4"))
+            found.append(Variable(start, end, key, plain(value), _CARDINAL))
     return found
 
 
@@ -68,13 +71,13 @@ def template(text: str, found: list[Variable]) -> str:
 
 def _rewritten(old: Variable, new: Variable, target: str, language: str) -> str | None:
     """Write `new` where `old` stands in `target`; None if the words around it would have to change."""
-    if old.kind == "\1":
+    if old.kind == _PLACEHOLDER:
         return new.text
     if _ARTICLE.search(target[max(0, old.start - 5) : old.start]) and (
         bool(_TAKES_AN.match(old.text)) != bool(_TAKES_AN.match(new.text))
     ):
         return None
-    if old.kind == "\3":
+    if old.kind == _ORDINAL:
         return new.text + ordinal_ending(new.text) if new.key.isdigit() else None
     following = target[old.end : old.end + 2]
     if language == "en" and "1" in (old.key, new.key) and re.match(" [A-Za-z]", following):

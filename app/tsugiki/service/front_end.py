@@ -30,7 +30,7 @@ _SHORT = 2000  # characters, which take less time to read and write than to hand
 _STRING_COST = 20  # in characters
 _REQUEST_COST = 1000
 _KEY_COST = 30
-_REPEATED = 4_000_000  # characters
+_REPEATED_CHARACTERS = 4_000_000
 
 Gone = Callable[[], Awaitable[object]]  # returns when the client has left
 
@@ -150,7 +150,9 @@ class FrontEnd:
             shared_files = RedisFiles(self.link, settings.download_seconds)
         self.downloads = Downloads(settings, shared_files)
         # Short requests that keep coming skip the text handling, for as long as Redis, if set, has them.
-        self.repeated: LRUCache[Request, _Answer] = LRUCache(_REPEATED, lambda answer: answer.characters)
+        self.repeated: LRUCache[Request, _Answer] = LRUCache(
+            _REPEATED_CHARACTERS, lambda answer: answer.characters
+        )
         self.access = Access(settings, self.link)
         self.workers = self._workers()
         self.scheduler = Scheduler(self.workers, self.catalog, self.metrics)

@@ -32,6 +32,7 @@ SILENCE = 4.0  # seconds without one, after which a worker counts as dead
 PATIENCE = 2.0  # seconds for Redis to answer
 
 _STREAM_LENGTH = 4096  # far more than are ever unanswered: a front end sends two for each worker
+_NEWLY_TAKEN = 2 * BEAT * 1000  # milliseconds, in which a new worker's first heartbeat may still come
 _DOWN = "The queue (Redis) does not answer. Try again shortly."
 
 
@@ -184,7 +185,7 @@ class RedisQueue:
         """Fail our jobs that a dead worker took and never acknowledged."""
         for taken in await self._redis.xpending_range(stream, GROUP, "-", "+", _STREAM_LENGTH):
             entry: Any = taken
-            if entry["consumer"].decode() in self._workers or entry["time_since_delivered"] < 2000 * BEAT:
+            if entry["consumer"].decode() in self._workers or entry["time_since_delivered"] < _NEWLY_TAKEN:
                 continue
             found: Any = await self._redis.xrange(stream, entry["message_id"], entry["message_id"])
             for number, fields in found:

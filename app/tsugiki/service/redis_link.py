@@ -99,7 +99,7 @@ def _unseal(key: bytes, value: bytes | None) -> bytes | None:
     return None
 
 
-class _Together:
+class _BatchedCommand:
     """Sends as one command all that is asked while the last is on its way, since each command is costly."""
 
     def __init__(self, link: RedisLink, command: Callable[[list[Any], Redis], Awaitable[Any]]) -> None:
@@ -132,7 +132,7 @@ class RedisCache:
     """Its keys expire and the queue's do not, so `volatile-lru` evicts from the cache alone."""
 
     def __init__(self, link: RedisLink, seconds: int) -> None:
-        self._reads, self._writes = _Together(link, self._read), _Together(link, self._write)
+        self._reads, self._writes = _BatchedCommand(link, self._read), _BatchedCommand(link, self._write)
         self._seconds = seconds
 
     async def get(self, keys: Sequence[bytes]) -> list[str | None]:

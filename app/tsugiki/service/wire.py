@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import orjson
-
 from tsugiki.errors import ModelError
-from tsugiki.jobs import Job, Kind, Outcome, Runner
+from tsugiki.jobs import Job, Kind, Outcome, Runner, to_json
 from tsugiki.results import Options
 from tsugiki.service.failures import JobFailed, Unavailable
 from tsugiki.service.logs import describe_fault, write_log
@@ -33,4 +31,4 @@ def read_outcome(reply: dict[str, Any]) -> Outcome:
 
 
 def to_line(value: object) -> bytes:
-    return orjson.dumps(value, default=tuple, option=orjson.OPT_APPEND_NEWLINE)
+    return to_json(value) + b"\n"
