@@ -4,9 +4,8 @@ import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.arrays import Ragged, offsets_of
-from tsugiki.search.cuts import CUT
+from tsugiki.search.cuts import CUT, LINK
 from tsugiki.training.aligned import aligned_corpus, new_side
-from tsugiki.training.alignment.symmetrization import LINK
 
 
 def one_pair(source_size, target_size, links):

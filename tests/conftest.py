@@ -28,7 +28,9 @@ def tiny_models(fixtures, tmp_path_factory):
             target,
             folder / f"{source}-{target}",
             dev=[fixtures / "dev.tsv"],
-            settings=Settings(tuning_rounds=2, tuning_list=20),
+            settings=Settings(
+                tuning_rounds=2, tuning_list=20, network=True, network_width=32, network_passes=40
+            ),
             stages=stages,
             quiet=True,
         )

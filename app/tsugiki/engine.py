@@ -12,12 +12,12 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
-from tsugiki.arrays import NONE
+from tsugiki.arrays import NONE, Records, row
 from tsugiki.explanation import explain
 from tsugiki.model.loading import Model
 from tsugiki.negation import has_negation, is_plainly_negative
+from tsugiki.rescoring.rescorer import LIST_SIZE, Listing, widened
 from tsugiki.results import BatchResult, Options, SentenceResult
-from tsugiki.search.consensus import LIST_SIZE, by_consensus, widened
 from tsugiki.search.kbest import Derivations
 from tsugiki.search.reading import Word, read_words
 from tsugiki.search.source import Source
@@ -39,6 +39,11 @@ class _Candidate(NamedTuple):
     source: Any  # as that system's backend prepared it
     derivations: Derivations
     number: int
+
+
+class Prepared(NamedTuple):
+    tokens: Records
+    inputs: Sequence[Any]  # as each system's backend prepared them
 
 
 class Engine:
@@ -71,15 +76,19 @@ class Engine:
         ]
         return Source(analysed, tokens, np.array(copies, np.int32))
 
+    def prepare(self, source: Source, systems: Sequence[str]) -> list[Prepared]:
+        inputs = zip(*(self.model.decoder(system).backend.prepare(source) for system in systems), strict=True)
+        return [Prepared(row(source.tokens, number), own) for number, own in enumerate(inputs)]
+
     def translate(self, texts: Sequence[str], options: Options) -> BatchResult:
         """Translate the sentences of a Document. Each result depends on its own sentence alone."""
-        backends = [self.model.decoder(system).backend for system in options.systems]
         results, seconds = [], {"analysis": 0.0, "decoding": 0.0}
         for first in range(0, len(texts), _BATCH):
             started = time.perf_counter()
             analysed = self.analyze(texts[first : first + _BATCH], *options.systems)
-            source = self.encode([one for one in analysed if one.sentence])
-            inputs = zip(*(backend.prepare(source) for backend in backends), strict=True)
+            inputs = iter(
+                self.prepare(self.encode([one for one in analysed if one.sentence]), options.systems)
+            )
             prepared = time.perf_counter()
             for one in analysed:
                 if one.sentence:
@@ -92,23 +101,33 @@ class Engine:
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def _ranked(
-        self, inputs: Sequence[Any], options: Options, wanted: int, margin: float = 0
-    ) -> list[_Candidate]:
-        systems, lists, nats = options.systems, [], []
-        for system, source in zip(systems, inputs, strict=True):
-            backend, _, weights, limits = decoder = self.model.decoder(system)
+    def listings(
+        self, prepared: Prepared, systems: Sequence[str], wanted: int, wide: bool = True, margin: float = 0
+    ) -> list[Listing]:
+        """Decode with each system. `margin` is the least to search with."""
+        found = []
+        for system, source in zip(systems, prepared.inputs, strict=True):
+            backend, features, weights, limits, nat = self.model.decoder(system)
+            limits = widened(limits) if wide else limits
             limits = limits._replace(margin=margin) if margin > limits.margin else limits
-            if options.quality == "best":
-                lists.append(backend.decode(source, weights, widened(limits), max(wanted, LIST_SIZE)))
-                nats.append(decoder.nat)
-            else:
-                lists.append(backend.decode(source, weights, limits, wanted))
+            derivations = backend.decode(source, weights, limits, wanted)
+            found.append(Listing(self.manifest.systems[system].backend, features, nat, derivations))
+        return found
+
+    def _ranked(
+        self, prepared: Prepared, options: Options, wanted: int, margin: float = 0
+    ) -> list[_Candidate]:
+        systems = options.systems
         if options.quality == "best":
-            order = by_consensus(lists, nats, self.model.spelling_ids)
+            lists = self.listings(prepared, systems, max(wanted, LIST_SIZE), True, margin)
+            order = self.model.rescorer.rank(prepared.tokens, lists)
         else:
-            order = [(0, number) for number in range(len(lists[0].scores))]
-        return [_Candidate(systems[which], inputs[which], lists[which], at) for which, at in order[:wanted]]
+            lists = self.listings(prepared, systems, wanted, False, margin)
+            order = [(0, number) for number in range(len(lists[0].derivations.scores))]
+        return [
+            _Candidate(systems[which], prepared.inputs[which], lists[which].derivations, at)
+            for which, at in order[:wanted]
+        ]
 
     def _spelling(self, candidate: _Candidate) -> tuple[str, ...]:
         best, number = candidate.derivations, candidate.number
@@ -116,18 +135,18 @@ class Engine:
             self.model.target_words[w] for w in best.outputs[number, : best.lengths[number]]["word"].tolist()
         )
 
-    def _candidates(self, sentence: Sentence, inputs: Sequence[Any], options: Options) -> list[_Candidate]:
+    def _candidates(self, sentence: Sentence, prepared: Prepared, options: Options) -> list[_Candidate]:
         """Return the translations, best first. One that keeps a plain negation beats those that lose it."""
-        (best,) = self._ranked(inputs, options, 1)
+        (best,) = self._ranked(prepared, options, 1)
         if is_plainly_negative(sentence) and not has_negation(self._spelling(best)):
-            listed = self._ranked(inputs, options, _SEARCH_FOR_NEGATION)
+            listed = self._ranked(prepared, options, _SEARCH_FOR_NEGATION)
             best = next((other for other in listed if has_negation(self._spelling(other))), best)
         if not options.alternatives:
             return [best]
         # The usual margin leaves no rival to a clear winner, and several derivations may be spelt alike.
         distinct = {self._spelling(best): best}
         for other in self._ranked(
-            inputs, options, _LISTED_FOR_EACH * (1 + options.alternatives), _MARGIN_FOR_ALTERNATIVES
+            prepared, options, _LISTED_FOR_EACH * (1 + options.alternatives), _MARGIN_FOR_ALTERNATIVES
         ):
             distinct.setdefault(self._spelling(other), other)
         return list(distinct.values())[: 1 + options.alternatives]

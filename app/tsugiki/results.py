@@ -11,7 +11,7 @@ class Options(NamedTuple):
     system: str  # from Manifest.choose
     alternatives: int = 0
     explain: bool = False
-    quality: str = "default"  # or "best": a wider search, and the consensus of its lists
+    quality: str = "default"  # or "best": a wider search, whose lists are rescored
 
     @property
     def systems(self) -> list[str]:

@@ -70,7 +70,9 @@ def estimates():
 
 @pytest.fixture(scope="module")
 def models(estimates):
-    return load_language_models([quantise(model, np.arange(TOKENS)) for model in estimates], TOKENS + 1)
+    return load_language_models(
+        [quantise(model, np.arange(TOKENS)) for model in estimates], np.arange(TOKENS + 1)
+    )
 
 
 sentences = st.lists(st.sampled_from([*WORDS, UNKNOWN]), max_size=12)
@@ -125,4 +127,4 @@ def test_arrays_that_do_not_fit_together_are_refused(estimates, column):
     broken = getattr(stored, column).copy()
     broken[-1] = 500
     with pytest.raises(ValueError, match=r"trie|language model"):
-        load_language_models([stored._replace(**{column: broken})], TOKENS)
+        load_language_models([stored._replace(**{column: broken})], np.arange(TOKENS))

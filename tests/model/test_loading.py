@@ -49,6 +49,17 @@ def test_impossible_arrays_with_a_right_checksum_never_reach_a_kernel(folder, co
         Engine(folder).warm_up()
 
 
+@pytest.mark.parametrize("column", ["embeddings", "biases", "inward", "outward", "steps", "target_words"])
+def test_a_network_whose_arrays_do_not_fit_is_refused(folder, column):
+    path, manifest = folder / "network.npz", read_manifest(folder)
+    arrays = dict(np.load(path))
+    write_part(path, arrays | {column: arrays[column][:-1]}, zipfile.ZIP_STORED)
+    manifest.checksums["network"] = file_checksum(path)
+    write_manifest(manifest, folder)
+    with pytest.raises(ModelError, match=r"network\.npz"):
+        Engine(folder).warm_up()
+
+
 def test_options_choose_a_system_or_name_the_choices(folder):
     manifest = read_manifest(folder)
     assert manifest.choose() == next(iter(manifest.systems))

@@ -8,7 +8,7 @@ from tsugiki.arrays import Ragged, offsets_of, row
 from tsugiki.errors import InputError
 from tsugiki.inspection import describe
 from tsugiki.preorder.preorderer import arrange, new_preorderer
-from tsugiki.training.alignment.symmetrization import LINK
+from tsugiki.search.cuts import LINK
 from tsugiki.training.preordering import learn_preordering
 from tsugiki.vocabulary import Vocabulary
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from decoding import EXHAUSTIVE, SENTENCES, prepare, spelling
 from tsugiki.engine import Engine
+from tsugiki.model.manifest import QUALITIES
 from tsugiki.results import Options
 from tsugiki.text.markers import LITERAL, MARKERS, NUMBER
 
@@ -37,7 +38,9 @@ def test_lists_are_sorted_distinct_and_scored_by_their_features(system):
         best = decoder.backend.decode(source, decoder.weights, decoder.limits, 30)
         assert best.features @ decoder.weights == pytest.approx(best.scores, abs=2e-3)
         assert (np.diff(best.scores) < 1e-4).all()
-        assert len({spelling(best, number) for number in range(len(best.scores))}) == len(best.scores)
+        words = engine.model.target_words
+        texts = {tuple(words[word] for word in spelling(best, number)) for number in range(len(best.scores))}
+        assert len(texts) == len(best.scores)
         alone = decoder.backend.decode(source, decoder.weights, decoder.limits, 1)
         assert spelling(alone, 0) == spelling(best, 0)
         sizes.append(len(best.scores))
@@ -61,9 +64,10 @@ def test_a_wider_search_closes_in_on_the_exhaustive_one(system):
         assert full - 2 < narrow <= full + 1e-3
 
 
-def test_a_sentence_translates_the_same_in_any_batch(system):
+@pytest.mark.parametrize("quality", ["default", "best"])
+def test_a_sentence_translates_the_same_in_any_batch(system, quality):
     engine, name = system
-    texts, options = SENTENCES[engine.manifest.source], Options(name, alternatives=2, explain=True)
+    texts, options = SENTENCES[engine.manifest.source], Options(name, 2, True, quality)
     together = engine.translate(["", *texts], options).sentences[1:]
     assert together == [engine.translate([text], options).sentences[0] for text in texts]
 
@@ -76,7 +80,9 @@ def test_any_words_translate_and_each_marker_comes_out_once_with_its_link(system
         st.lists(st.sampled_from([*WORDS[engine.manifest.source], LITERAL, NUMBER]), max_size=25)
     )
     text = "".join(parts).strip()
-    (result,) = engine.translate([text], Options(name, alternatives=2, explain=True)).sentences
+    (result,) = engine.translate(
+        [text], Options(name, 2, True, data.draw(st.sampled_from(QUALITIES)))
+    ).sentences
     for words, links in result.renderings:
         carried = [(link.start, words[link.target]) for link in links if words[link.target] in MARKERS]
         assert sorted(carried) == [

@@ -23,7 +23,7 @@ def edict(tmp_path):
 
 
 def test_into_english(edict):
-    assert read_edict([edict], "ja", "en", lambda word: word != "かえる") == {
+    assert read_edict([edict], "ja", "en", lambda word: word != "かえる").glosses == {
         "猫": "cat",
         "蛙": "frog",
         "カエル": "frog",
@@ -33,12 +33,32 @@ def test_into_english(edict):
 
 
 def test_into_japanese(edict):
-    assert read_edict([edict], "en", "ja", lambda word: True) == {
+    assert read_edict([edict], "en", "ja", lambda word: True).glosses == {
         "cat": "猫",
         "wheelbarrow": "猫",
         "frog": "かえる",
         "run": "走る",
         "dash": "走る",
+    }
+
+
+def test_rules_are_made_of_common_senses_and_of_compounds(edict):
+    more = "太陽電池 [たいようでんち] /(n) solar cell/photocell/\n東上 [とうじょう] /(n) going east/\n"
+    edict.write_text(ENTRIES + more, encoding="euc_jp")
+    assert read_edict([edict], "ja", "en", lambda word: word != "太陽電池").entries == [
+        ("太陽電池", "solar cell"),
+        ("猫", "cat"),
+        ("猫", "wheelbarrow"),
+        ("走る", "run"),
+        ("走る", "dash"),
+    ]
+    entries = dict(read_edict([edict], "en", "ja", lambda word: " " not in word).entries)
+    assert entries == {
+        "cat": "猫",
+        "wheelbarrow": "猫",
+        "run": "走る",
+        "dash": "走る",
+        "solar cell": "太陽電池",
     }
 
 

@@ -1,5 +1,6 @@
 import errno
 import shutil
+from itertools import product
 
 import pytest
 
@@ -48,8 +49,8 @@ def test_every_system_translates_sentences_that_it_has_not_seen(tiny_models, fix
 
 
 def test_the_same_seed_gives_the_same_bytes(job, tmp_path):
-    train(job())
-    train(job()._replace(out=tmp_path / "again"))
+    train(job(network=True))
+    train(job(network=True)._replace(out=tmp_path / "again"))
     assert contents(tmp_path / "model") == contents(tmp_path / "again")
 
 
@@ -57,7 +58,7 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(job, capsys):
     train(job(preorder="head-final"))
     assert "Aligning" in stages_run(capsys)
     train(job(preorder="head-final", composed_rules=2))
-    assert stages_run(capsys) == ["Extracting t2s-surface", "Tuning t2s"]
+    assert stages_run(capsys) == ["Extracting t2s-surface", "Tuning t2s", "Tuning quality=best"]
 
 
 def test_a_full_disk_leaves_the_old_model_whole_and_the_next_run_resumes(job, monkeypatch, capsys):
@@ -77,7 +78,7 @@ def test_a_full_disk_leaves_the_old_model_whole_and_the_next_run_resumes(job, mo
     assert contents(out) == before
     capsys.readouterr()
     train(job(preorder="none"))
-    assert stages_run(capsys) == ["Tuning pbmt-none"]
+    assert stages_run(capsys) == ["Tuning pbmt-none", "Tuning quality=best"]
     assert (out / "notes.txt").read_text() == "ours"
 
 
@@ -105,11 +106,30 @@ def test_a_tiny_memory_with_repeats_and_reserved_looking_text_trains(job, fixtur
         assert "[X,1]" in output
 
 
-def test_held_out_pairs_share_no_source_with_training():
-    pairs = [(f"source {number % 400}", f"target {number}") for number in range(1200)]
-    kept, dev = hold_out(pairs, Settings())
-    assert (len(kept), len(dev)) == (1080, 40)
-    assert not dict(kept).keys() & dict(dev).keys()
+def test_held_out_pairs_teach_nothing_until_adapting_adds_them_back(job, tiny_models, tmp_path):
+    names = ["".join(letters).title() for letters in product("bdgk", "aeiou", "mnprs", "aio")]
+    pairs = [
+        (f"Tom saw {name}.", f"トムは{name}{verb}。") for name in names for verb in ("を見た", "に会った")
+    ]
+    corpus = tmp_path / "names.tsv"
+    corpus.write_text("".join(f"{source}\t{target}\n" for source, target in pairs))
+    held_out = {source[8:-1] for source in hold_out(pairs, Settings())}
+    assert len(held_out) == 30
+    for base, missing in ((None, held_out), (tiny_models / "en-ja", set())):
+        manifest = train(job(corpus=corpus, backends="t2s")._replace(dev=(), base=base))
+        assert manifest.statistics["pairs"] == len(pairs) - 2 * len(missing)
+        assert set(names) - set(Engine(job().out).model.target_words) == missing
+
+
+def test_a_dictionary_term_of_several_words_becomes_a_rule(job, tmp_path):
+    edict = tmp_path / "edict"
+    edict.write_text("太陽電池 [たいようでんち] /(n) solar cell/\n", encoding="euc_jp")
+    sentences = {"en": "Tom bought a solar cell.", "ja": "トムは太陽電池を買いました。"}
+    for source, target, term in (("en", "ja", "太陽電池を"), ("ja", "en", "solar cell")):
+        train(job(source, target)._replace(dictionaries=[edict]))
+        engine = Engine(job().out)
+        for system in engine.manifest.systems:
+            assert term in translate_lines(engine, system, [sentences[source]])[0]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +138,7 @@ def test_held_out_pairs_share_no_source_with_training():
         {"binarization": "left", "attachment": "exhaustive", "nonterminals": 3},
         {"binarization": "right", "composed_rules": 1, "nonterminals": 1},
         {"binarization": "none", "tuner": "mert", "tune_on": "both"},
-        {"binarization": "dependency", "forest_size": 1},
+        {"binarization": "dependency", "forest_size": 1, "cost_step": 0.5, "favoured_pairs": 50},
         {"source_factors": "surface,pos,class", "target_factors": "surface"},
         {"source_factors": "pos,lemma", "target_factors": "pair,class"},
         {"endings_apart": True, "empty_categories": False, "preorder": "none,learned-alone"},

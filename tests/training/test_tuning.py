@@ -40,13 +40,11 @@ def test_a_line_search_is_at_least_as_good_as_a_fine_grid():
 @pytest.mark.parametrize("ribes_share", [0.0, 0.5, 1.0])
 def test_tuning_finds_the_telling_feature_and_leaves_fixed_weights(tuner, ribes_share):
     pool, start = pool_of(ribes_share), np.array([-0.2, 0.5, 0.01])
-    tuned = tuner(
-        pool, start, np.array([True, True, False]), np.random.default_rng(1) if tuner is mert else start
-    )
+    options = (np.random.default_rng(1),) if tuner is mert else (start, 10.0)
+    tuned = tuner(pool, start, np.array([True, True, False]), *options)
     assert tuned[2] == start[2]
     assert score(pool, pool.features @ start) < 75
-    shortfall = 2 if tuner is mert else 7  # on 60 sentences, minimum risk is held near its start by design
-    assert score(pool, pool.features @ tuned) > score(pool, pool.features[:, 0]) - shortfall
+    assert score(pool, pool.features @ tuned) > score(pool, pool.features[:, 0]) - 2
 
 
 def test_merging_keeps_each_translation_once():

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Doubles, Flags, Ints, Longs, Ragged, offsets_of, row_numbers
+from tsugiki.arrays import Bytes, Doubles, Flags, Ints, Longs, Ragged, offsets_of, row_numbers
 from tsugiki.costs import to_costs
 from tsugiki.lm.query import StoredLanguageModel
 from tsugiki.trie import Trie
@@ -31,10 +31,11 @@ class _Level(NamedTuple):
     suffixes: Longs
     labels: Longs
     counts: Longs
+    mass: Any  # the counts, weighted
     opens_sentence: Flags
 
 
-def discounts(counts: Longs) -> Doubles:
+def discounts(counts: Ints | Longs) -> Doubles:
     """Return what modified Kneser-Ney takes off counts of 0, 1, 2, and 3 or more."""
     seen = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
     if seen.all():
@@ -45,7 +46,7 @@ def discounts(counts: Longs) -> Doubles:
     return np.append(0, FALLBACK_DISCOUNTS)
 
 
-def _count(sentences: Ragged, token_count: int, order: int) -> list[_Level]:
+def _count(sentences: Ragged, token_count: int, order: int, weights: Bytes | None) -> list[_Level]:
     offsets = offsets_of(np.diff(sentences.offsets) + 2)
     text = np.full(offsets[-1], END, np.int64)
     text[offsets[:-1]] = BEGIN
@@ -53,7 +54,8 @@ def _count(sentences: Ragged, token_count: int, order: int) -> list[_Level]:
 
     tokens, nothing = np.arange(token_count), np.zeros(token_count, np.int64)
     counts = np.bincount(text[text != BEGIN], minlength=token_count)
-    levels = [_Level(nothing, nothing, tokens, counts, tokens == BEGIN)]
+    levels = [_Level(nothing, nothing, tokens, counts, counts, tokens == BEGIN)]
+    weights = None if weights is None or weights.max() == 1 else np.repeat(weights, np.diff(offsets))
     numbers, starts = text.copy(), np.arange(len(text))  # numbers[i] is the n-gram that starts at i
     for length in range(1, order):
         starts = starts[text[starts + length - 1] != END]
@@ -62,9 +64,9 @@ def _count(sentences: Ragged, token_count: int, order: int) -> list[_Level]:
         suffixes = np.zeros(len(keys), np.int64)
         suffixes[found] = numbers[starts + 1]
         numbers[starts] = found
-        prefixes = keys >> 32
+        prefixes, mass = keys >> 32, counts if weights is None else np.bincount(found, weights[starts])
         levels.append(
-            _Level(prefixes, suffixes, keys & 0xFFFFFFFF, counts, levels[-1].opens_sentence[prefixes])
+            _Level(prefixes, suffixes, keys & 0xFFFFFFFF, counts, mass, levels[-1].opens_sentence[prefixes])
         )
     return levels
 
@@ -87,19 +89,21 @@ def estimate(
     order: int,
     smoothing: Smoothing = "kneser-ney",
     min_counts: Sequence[int] = (1,),
+    weights: Bytes | None = None,
 ) -> Estimate:
     """Estimate a model of tokens below `token_count`.
 
     `min_counts` are for bigrams, trigrams and so on, and the last serves the remaining lengths. They must
-    not fall, so that every kept n-gram has its prefix and its suffix.
+    not fall, so that every kept n-gram has its prefix and its suffix. `weights` say how many times each
+    sentence counts towards them.
     """
-    levels = _count(sentences, token_count, order)
+    levels = _count(sentences, token_count, order, weights)
     lower = np.array([1 / (np.count_nonzero(levels[0].counts) + (levels[0].counts[UNKNOWN] == 0))])
     kept_below = np.ones(1, bool)
     fanout, labels, probabilities = [], [np.zeros(1, np.int64)], [np.ones(1)]
     backoffs: list[Any] = []
     for length, (level, above) in enumerate(zip(levels, [*levels[1:], None], strict=True)):
-        kept = level.counts >= (min_counts[min(length, len(min_counts)) - 1] if length else 0)
+        kept = level.mass >= (min_counts[min(length, len(min_counts)) - 1] if length else 0)
         shares = _own_shares(level, above, smoothing) * kept
         left_over = 1 - np.bincount(level.prefixes, shares, len(lower))
         lower = shares + left_over[level.prefixes] * lower[level.suffixes]

@@ -32,9 +32,10 @@ class LanguageModels(NamedTuple):
     contexts: Records
     roots: Ints  # each model's state with no context
     tokens: Ints  # [model, target word]
+    spellings: Ints  # for each target word, the first that is spelt the same
 
 
-def load_language_models(models: list[StoredLanguageModel], word_count: int) -> LanguageModels:
+def load_language_models(models: list[StoredLanguageModel], spellings: Ints) -> LanguageModels:
     """Build the searchable form. Raise ValueError for arrays that the kernels could not safely read."""
     for model in models:
         unigrams = model.labels[1 : 1 + model.fanout[0]]
@@ -55,10 +56,10 @@ def load_language_models(models: list[StoredLanguageModel], word_count: int) -> 
         raise ValueError("a language model has an n-gram that is too long or lacks its suffix")
     roots = offsets_of([len(model.labels) for model in models])[:-1].astype(np.int32)
     # Words that were added to the vocabulary after a model was made are unknown to it.
-    tokens = np.stack([np.pad(model.tokens, (0, word_count - len(model.tokens))) for model in models]).astype(
-        np.int32
+    tokens = np.stack([np.pad(model.tokens, (0, len(spellings) - len(model.tokens))) for model in models])
+    return LanguageModels(
+        *map(read_only, (arcs, contexts, roots, tokens.astype(np.int32), spellings.astype(np.int32)))
     )
-    return LanguageModels(*map(read_only, (arcs, contexts, roots, tokens)))
 
 
 @routine

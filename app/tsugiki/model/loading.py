@@ -16,12 +16,16 @@ from tsugiki.compiled import code_key
 from tsugiki.errors import ModelError
 from tsugiki.lm.query import LanguageModels, StoredLanguageModel, load_language_models
 from tsugiki.model.manifest import MANIFEST, System, damaged, file_checksum, open_model, part_path
-from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
+from tsugiki.model.parts import DICTIONARY, NETWORK, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
 from tsugiki.model.unpacking import unpacked
 from tsugiki.pbmt.backend import PhraseBackend
 from tsugiki.preorder.head_final import rules_for
 from tsugiki.preorder.learned import WEIGHT_COUNT
 from tsugiki.preorder.preorderer import Preorderer, new_preorderer
+from tsugiki.rescoring.network import Network
+from tsugiki.rescoring.questions import Symbols
+from tsugiki.rescoring.rescorer import Judge, Rescorer, starting_weights
+from tsugiki.rescoring.stored import StoredNetwork, load_network
 from tsugiki.search.features import feature_names, lm_weight
 from tsugiki.search.hypergraph import Limits
 from tsugiki.search.matching import SOURCE_FACTORS
@@ -35,10 +39,7 @@ class Decoder(NamedTuple):
     features: list[str]
     weights: Doubles
     limits: Limits
-
-    @property
-    def nat(self) -> float:
-        return lm_weight(self.weights, len(self.backend.models.roots))
+    nat: float  # what one nat of its language models scores
 
 
 class Model:
@@ -101,7 +102,7 @@ class Model:
             parts = self.manifest.language_models.values()
             stored = [StoredLanguageModel(*self._read(part, StoredLanguageModel._fields)) for part in parts]
             return load_language_models(
-                [self._with_later_words(model) for model in stored], len(self.target_words)
+                [self._with_later_words(model) for model in stored], self.spelling_ids
             )
 
         models: LanguageModels = self._unpack([], None, LanguageModels, load)
@@ -136,6 +137,26 @@ class Model:
             self._tables(system), self.language_models, style, system.forest_size, self.source_vocabulary
         )
 
+    def _judge(self) -> Judge:
+        def stored() -> StoredNetwork:
+            return StoredNetwork(*self._read(NETWORK, StoredNetwork._fields))
+
+        def symbols() -> Symbols:
+            roles = grammar_of(self.manifest.source).roles
+            return stored().lexicon.symbols(self.source_vocabulary.words, self.target_words, roles)
+
+        return Judge(
+            self._unpack([NETWORK], "weights", Network, lambda: load_network(stored())),
+            self._unpack([NETWORK, SOURCE_WORDS], "symbols", Symbols, symbols),
+        )
+
+    @cached_property
+    def rescorer(self) -> Rescorer:
+        judge = self._judge() if NETWORK in self.manifest.checksums else None
+        systems = [system.weights for system in self.manifest.systems.values()]
+        weights = self.manifest.rescoring or starting_weights(systems, judge is not None)
+        return Rescorer(weights, judge, self.language_models.spellings)
+
     def decoder(self, name: str) -> Decoder:
         if name not in self._decoders:
             system = self.manifest.systems[name]
@@ -145,7 +166,9 @@ class Model:
             if strangers := system.weights.keys() - set(features):
                 raise damaged(self.folder / MANIFEST, f"it weighs the unknown feature {min(strangers)}")
             weights = np.array([system.weights.get(feature, 0.0) for feature in features])
-            self._decoders[name] = Decoder(
-                self._backend(system), features, weights, Limits(**dict(system.limits))
+            limits, nat = (
+                Limits(**dict(system.limits)),
+                lm_weight(weights, len(self.manifest.language_models)),
             )
+            self._decoders[name] = Decoder(self._backend(system), features, weights, limits, nat)
         return self._decoders[name]

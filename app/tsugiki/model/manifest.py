@@ -66,6 +66,7 @@ class Manifest(_Section):
     endings_apart: bool = False
     language_models: dict[str, Part] = Field(min_length=1)
     systems: dict[str, System] = Field(min_length=1)  # the default first
+    rescoring: dict[str, FiniteFloat] = {}  # the weights of quality=best, if they were tuned
     settings: dict[str, Any] = {}  # how it was trained, for the record
     statistics: dict[str, Any] = {}
     credits: list[str] = []

@@ -15,7 +15,8 @@ from tsugiki.model.manifest import damaged
 Bytes = NDArray[np.uint8]  # not from tsugiki.arrays, which would bring Numba into the front end
 Arrays = dict[str, NDArray[Any]]
 
-SOURCE_WORDS, TARGET_WORDS, DICTIONARY, MEMORY = "source-words", "target-words", "dictionary", "memory"
+SOURCE_WORDS, TARGET_WORDS = "source-words", "target-words"
+DICTIONARY, MEMORY, NETWORK = "dictionary", "memory", "network"
 
 
 def pack_words(words: Sequence[str]) -> Bytes:
@@ -34,7 +35,7 @@ def write_part(path: Path, arrays: Mapping[str, NDArray[Any]], compression: int)
             member = zipfile.ZipInfo(f"{name}.npy")
             member.compress_type = compression
             with archive.open(member, "w", force_zip64=True) as file:
-                np.lib.format.write_array(file, np.ascontiguousarray(array), allow_pickle=False)
+                np.lib.format.write_array(file, array, allow_pickle=False)
 
 
 def read_part(path: Path, names: Sequence[str]) -> list[NDArray[Any]]:

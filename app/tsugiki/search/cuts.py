@@ -11,6 +11,7 @@ from tsugiki.vocabulary import MAX_VARIABLES
 MAX_TARGET = 12  # symbols in a rule's target side
 UNLINKED = np.iinfo(np.int16).max  # the `low` of a token with no link, whose `high` is 0
 
+LINK = np.dtype([("source", np.int16), ("target", np.int16)])
 ALIGNED_TOKEN = np.dtype(
     [
         ("symbol", np.int32),

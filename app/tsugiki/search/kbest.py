@@ -176,7 +176,7 @@ def best_derivations(
         digests[found] = 0
         for at in range(length):
             words[at] = outputs[found, at].word
-            digests[found] = mix(digests[found], words[at])
+            digests[found] = mix(digests[found], models.spellings[words[at]])
         repeated = False
         for earlier in range(found):
             repeated |= digests[earlier] == digests[found]

@@ -11,7 +11,7 @@ from tsugiki.costs import COST_STEP
 from tsugiki.errors import InputError
 from tsugiki.model.loading import Model
 from tsugiki.model.manifest import Manifest, TableEntry, part_path
-from tsugiki.model.parts import MEMORY, SOURCE_WORDS, TARGET_WORDS, read_part
+from tsugiki.model.parts import MEMORY, NETWORK, SOURCE_WORDS, TARGET_WORDS, read_part
 from tsugiki.search.features import RULE_FEATURES
 from tsugiki.search.tables import StoredTable
 from tsugiki.training.stages import Stage
@@ -90,7 +90,9 @@ class Base:
             weights |= {lm: (1 - share) * weights[lm] for lm in base_lms}
             weights[f"{first}_rules"] -= bonus * nat
             system.dev_scores = {}
-        for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY):
+        # The base's network would draw translations back from the memory's wording to its own.
+        manifest.rescoring = {}
+        for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY, NETWORK):
             manifest.checksums.pop(part, None)
         return manifest
 

@@ -1,8 +1,10 @@
 """Analysing a parallel corpus into arrays, with the same text and analysis code as translation."""
 
+import multiprocessing
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +17,8 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens, label_symbols
-from tsugiki.arrays import Bytes, Ints, Longs, Ragged, Records, offsets_of
+from tsugiki.arrays import Bytes, Ints, Longs, Ragged, Records, offsets_of, take
+from tsugiki.executors import core_count
 from tsugiki.model.parts import pack_words, unpack_words
 from tsugiki.preorder.head_final import rules_for
 from tsugiki.preorder.preorderer import new_preorderer
@@ -70,6 +73,17 @@ class Bitext(NamedTuple):
     @property
     def target(self) -> Ragged:
         return Ragged(self.target_tokens, self.target_offsets)
+
+    def only(self, rows: Longs) -> "Bitext":
+        def side(tokens: Ragged, anchors: Ints, words: Bytes) -> tuple[Records, Longs, Ints, Bytes]:
+            return *take(tokens, rows), take(tokens._replace(values=anchors), rows).values, words
+
+        return Bitext(
+            *side(self.source, self.source_anchors, self.source_words),
+            *side(self.target, self.target_anchors, self.target_words),
+            self.origins[rows],
+            self.unusable,
+        )
 
 
 _analyzer, _source_analyzer = cache(Analyzer), cache(SourceAnalyzer)
@@ -168,15 +182,17 @@ def analyse_corpus(
     pairs: Sequence[tuple[str, str]],
     reader: Reader,
     known_words: list[str],
-    executor: Executor,
+    executor: Executor | None,
     advance: Advance,
 ) -> Bitext:
-    """`known_words` are source words that keep their ids."""
+    """`known_words` are source words that keep their ids. With no executor, local processes do the work."""
     batches = [pairs[start : start + _CHUNK] for start in range(0, len(pairs), _CHUNK)]
     chunks = []
-    for chunk in (executor.map if len(batches) > 1 else map)(partial(_analyse_chunk, reader), batches):
-        chunks.append(chunk)
-        advance(1 / len(batches))
+    spawn = multiprocessing.get_context("spawn")
+    with nullcontext(executor) if executor else ProcessPoolExecutor(core_count(), spawn) as pool:
+        for chunk in (pool.map if len(batches) > 1 else map)(partial(_analyse_chunk, reader), batches):
+            chunks.append(chunk)
+            advance(1 / len(batches))
     symbols = Vocabulary(known_words)
     label_symbols(grammar_of(reader.source), symbols.add)
     new_preorderer(reader.source, rules_for(reader.source, "head-final"), symbols.add)

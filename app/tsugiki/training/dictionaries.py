@@ -1,4 +1,4 @@
-"""Dictionaries in the EDICT format, reduced to one short gloss for each headword."""
+"""Dictionaries in the EDICT format, reduced to a few short glosses for each headword."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +11,10 @@ from tsugiki.text.scripts import CJK, KATAKANA, TO_KATAKANA
 from tsugiki.text.width import fold_width
 
 MAX_GLOSS_WORDS = 4
+
+_UNCOMMON = 4  # what an entry costs for lacking the mark of a common word
+_SENSES = 3
+_SHORTEST_COMPOUND = 4  # characters
 
 _LINE = re.compile(r"(\S+) (?:\[(\S+)\] )?/(.*)")
 _TAGS = re.compile(r"(?:\([^()\s]*\) ?|\{[^{}]*\} ?)*")
@@ -35,7 +39,7 @@ class _Entry(NamedTuple):
 
     @property
     def rarity(self) -> int:
-        return 20 * self.is_name + 8 * bool(self.tags & _UNUSUAL_TAGS) + 4 * (not self.is_common)
+        return 20 * self.is_name + 8 * bool(self.tags & _UNUSUAL_TAGS) + _UNCOMMON * (not self.is_common)
 
 
 def _read_entry(word: str, reading: str, fields: list[str]) -> _Entry:
@@ -75,11 +79,13 @@ def _entries(path: Path) -> Iterator[_Entry]:
 def _into_english(entry: _Entry) -> Iterator[tuple[str, str, int]]:
     if not entry.glosses or not _JAPANESE.search(entry.word):
         return
-    gloss = min(entry.glosses, key=lambda gloss: gloss[1] + gloss[0].count(" "))[0]
+    ranked = sorted(entry.glosses, key=lambda gloss: gloss[1] + gloss[0].count(" "))
+    gloss = ranked[0][0]
     # A Japanese name's gloss is its reading, which costs nothing to work out when it is needed.
     if entry.is_name and (not _KATAKANA.fullmatch(entry.word) or gloss.lower() == hepburn(entry.word)):
         return
     yield entry.word, gloss, entry.rarity
+    yield from ((entry.word, other, entry.rarity + max(distance, 1)) for other, distance in ranked[1:_SENSES])
     if entry.reading and "uk" in entry.tags:  # usually written in kana, and animals and plants in katakana
         yield entry.reading, gloss, entry.rarity + 1
         if "n" in entry.tags:
@@ -91,22 +97,39 @@ def _into_japanese(entry: _Entry) -> Iterator[tuple[str, str, int]]:
         return
     word = entry.reading if entry.reading and "uk" in entry.tags else entry.word
     for gloss, distance in entry.glosses:
+        # Several English words mostly explain a rare word, and are a term only if that is a compound.
+        if " " in gloss and not entry.is_common and (len(word) < _SHORTEST_COMPOUND or "n" not in entry.tags):
+            continue
         # Names keep their spelling, but for those as well known as countries.
-        if " " not in gloss and (gloss.islower() or (entry.is_common and not distance)):
+        if gloss.islower() or (not distance and (entry.is_common or " " in gloss)):
             yield gloss, word, entry.rarity + distance
 
 
+class Dictionary(NamedTuple):
+    glosses: dict[str, str]  # for headwords of one token, to stand in where no rule knows them
+    entries: list[tuple[str, str]]  # to make rules of: common words' senses, and terms of several tokens
+
+
 def read_edict(
-    paths: Iterable[Path | str], source: str, target: str, keep: Callable[[str], bool]
-) -> dict[str, str]:
-    """Read `edict` and `enamdict` files. `keep` is asked once about each headword of the source."""
+    paths: Iterable[Path | str], source: str, target: str, is_one_token: Callable[[str], bool]
+) -> Dictionary:
+    """Read `edict` and `enamdict` files."""
     if {source, target} != {"en", "ja"}:
         raise InputError(f"EDICT dictionaries serve English and Japanese, not {source} to {target}.")
     candidates = _into_english if target == "en" else _into_japanese
-    best: dict[str, tuple[int, str]] = {}
+    costs: dict[str, dict[str, int]] = {}
     for path in paths:
         for entry in _entries(Path(path)):
             for headword, gloss, cost in candidates(entry):
-                if headword not in best or cost < best[headword][0]:
-                    best[headword] = (cost, gloss)
-    return {headword: best[headword][1] for headword in sorted(best) if keep(headword)}
+                own = costs.setdefault(headword, {})
+                own[gloss] = min(cost, own.get(gloss, cost))
+    found = Dictionary({}, [])
+    for headword, own in sorted(costs.items()):
+        ranked, is_word = sorted(own, key=own.__getitem__), is_one_token(headword)
+        if is_word:
+            found.glosses[headword] = ranked[0]
+        senses = [gloss for gloss in ranked[:_SENSES] if own[gloss] < _UNCOMMON]
+        if not senses and not is_word and own[ranked[0]] == _UNCOMMON:
+            senses = ranked[:1]
+        found.entries.extend((headword, gloss) for gloss in senses)
+    return found

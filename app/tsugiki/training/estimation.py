@@ -1,24 +1,35 @@
 """The stages from sentence pairs to a model's parts. Each runs when something first needs it."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.arrays import Ragged
 from tsugiki.errors import InputError
 from tsugiki.model.manifest import Manifest, System, TableEntry
-from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, Arrays, unpack_words
+from tsugiki.model.parts import DICTIONARY, NETWORK, SOURCE_WORDS, TARGET_WORDS, Arrays, unpack_words
 from tsugiki.preorder.head_final import rules_for
 from tsugiki.preorder.preorderer import Preorderer, new_preorderer
 from tsugiki.training.adaptation import Base
 from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
 from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
-from tsugiki.training.extras import Extras, dictionary_part, dictionary_translations, text_model
+from tsugiki.training.extras import (
+    Extras,
+    dictionary_entries,
+    dictionary_translations,
+    read_dictionaries,
+    text_model,
+)
 from tsugiki.training.manual_alignments import read_manual_alignments
+from tsugiki.training.network import make_network
+from tsugiki.training.network_fitting import NetworkPlan
 from tsugiki.training.preordering import learn_preordering
+from tsugiki.training.rows import weigh_rows
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stage, Stages
 from tsugiki.training.stand_ins import with_stand_ins
@@ -29,6 +40,8 @@ from tsugiki.training.views import View, view_of
 from tsugiki.vocabulary import Vocabulary
 
 Pairs = Sequence[tuple[str, str]]
+
+_FEWEST_FOR_A_NETWORK = 5000  # pairs
 
 
 def fingerprint(items: Iterable[object]) -> str:
@@ -45,31 +58,39 @@ class Estimation:
         reader: Reader,
         settings: Settings,
         stages: Stages,
-        executor: Executor,
+        executor: Executor | None,
         extras: Extras = Extras(),  # noqa: B008
         base: Base | None = None,
+        held_out: Collection[str] = (),
     ) -> None:
-        self.reader, self.settings, self.stages, self._extras, self._base = (
-            reader,
-            settings,
-            stages,
-            extras,
-            base,
-        )
+        """Pairs whose source is `held_out` are analysed but not used, so adding them back is quick."""
+        self.reader, self.settings, self.stages = reader, settings, stages
+        self._extras, self._base = extras, base
+        # In an adapted model a dictionary's rules would count as the memory's own wording.
+        rows = [
+            *pairs,
+            *(dictionary_entries(self._dictionary.arrays) if self._dictionary and not base else ()),
+        ]
         checksums = (
             reader.source_analyzer().checksum,
             Analyzer(reader.target).checksum,
             base and base.checksum,
         )
         known_words = base.model.source_vocabulary.words if base else Vocabulary().words
-        self._analysis = stages.run(
+        analysis = stages.run(
             "Analysing",
             analyse_corpus,
-            (fingerprint(pairs), reader._replace(parsers=None), checksums),
-            lambda advance: analyse_corpus(pairs, reader, known_words, executor, advance)._asdict(),
+            (fingerprint(rows), reader._replace(parsers=None), checksums),
+            lambda advance: analyse_corpus(rows, reader, known_words, executor, advance)._asdict(),
         )
-        self.bitext = Bitext(**self._analysis.arrays)
-        if len(self.bitext.source_offsets) == 1:
+        self.bitext, self._bitext_key = Bitext(**analysis.arrays), analysis.key
+        if held_out:
+            unused = [number for number, (source, _) in enumerate(pairs) if source in held_out]
+            self.bitext = self.bitext.only(np.flatnonzero(~np.isin(self.bitext.origins, unused)))
+            self._bitext_key += fingerprint(unused)
+        self.rows = weigh_rows(self.bitext.origins, len(pairs), settings.favoured_pairs, settings.favour)
+        self._rows_key = len(pairs), settings.favoured_pairs, settings.favour
+        if not self.rows.sentences:
             raise InputError(
                 f"No pair can be used: each is empty, very uneven or over {reader.max_words} words long."
             )
@@ -87,7 +108,7 @@ class Estimation:
             return None
         inputs = fingerprint(path.read_bytes() for path in paths), languages
         return self.stages.run(
-            "Reading dictionaries", dictionary_part, inputs, lambda _: dictionary_part(paths, *languages)
+            "Reading dictionaries", read_dictionaries, inputs, lambda _: read_dictionaries(paths, *languages)
         )
 
     def _align(self, title: str, factors: Sequence[str], classifier: Stage | None) -> Stage:
@@ -102,7 +123,7 @@ class Estimation:
             known += self._base.translations() if self._base else ()
             return align_bitext(self.bitext, view, plan, known, advance)._asdict()
 
-        inputs = self._analysis.key, classifier and classifier.key, dictionary and dictionary.key, plan
+        inputs = self._bitext_key, classifier and classifier.key, dictionary and dictionary.key, plan
         return self.stages.run(title, align_bitext, inputs, make)
 
     def _learn_order(self, title: str, kind: str, alignment: Stage) -> Stage:
@@ -122,7 +143,7 @@ class Estimation:
             "Learning to preorder from manual alignments",
             learn_preordering,
             (
-                self._analysis.key,
+                self._bitext_key,
                 fingerprint(rows.values.tobytes() for rows in examples),
                 kind,
                 self.settings.seed,
@@ -169,7 +190,7 @@ class Estimation:
         return self.stages.run(
             "Listing target words",
             target_side,
-            (self._analysis.key, tagged, alignment and alignment.key),
+            (self._bitext_key, tagged, alignment and alignment.key),
             make,
         )
 
@@ -190,8 +211,8 @@ class Estimation:
         return self.stages.run(
             title,
             factor_model,
-            (self._target.key, plan),
-            lambda _: factor_model(side, self.bitext, *plan)._asdict(),
+            (self._target.key, self._rows_key, plan),
+            lambda _: factor_model(side, self.bitext, self.rows, *plan)._asdict(),
         )
 
     def _table(self, system: System, table: TableEntry) -> Stage:
@@ -202,18 +223,37 @@ class Estimation:
         def make(advance: Advance) -> Arrays:
             target, links = TargetSide(**self._target.arrays), Ragged(**self.alignment.arrays)
             return make_table(
-                plan, Material(self.bitext, self.view(preorder), target, links), advance
+                plan, Material(self.bitext, self.view(preorder), target, links, self.rows), advance
             )._asdict()
 
         inputs = self.alignment.key, self._target.key, classifier.key if classifier else preorder, plan
-        return self.stages.run(f"Extracting {table.part}", make_table, inputs, make)
+        return self.stages.run(f"Extracting {table.part}", make_table, (inputs, self._rows_key), make)
+
+    def _network(self) -> Stage:
+        settings = self.settings
+        plan = NetworkPlan(
+            settings.network_width,
+            settings.network_vocabulary,
+            settings.network_passes,
+            settings.network_words,
+            settings.seed,
+        )
+
+        def make(advance: Advance) -> Arrays:
+            target = TargetSide(**self._target.arrays)
+            links = self.rows.of_sentences(Ragged(**self.alignment.arrays))
+            return make_network(self.bitext, self.reader.source, target, links, plan, advance)._asdict()
+
+        return self.stages.run(
+            "Fitting the network", make_network, (self.alignment.key, self._target.key, plan), make
+        )
 
     def parts(self, manifest: Manifest) -> Iterator[tuple[str, Arrays]]:
         """Yield each part that the manifest needs and has no checksum for yet, by name."""
         yield SOURCE_WORDS, {"words": self.bitext.source_words}
         yield TARGET_WORDS, {"words": self._target.arrays["words"]}
         if self._dictionary:
-            yield DICTIONARY, self._dictionary.arrays
+            yield DICTIONARY, {name: self._dictionary.arrays[name] for name in ("headwords", "glosses")}
         for name, part in manifest.language_models.items():
             if part not in manifest.checksums:
                 arrays, side = self._language_model(name).arrays, TargetSide(**self._target.arrays)
@@ -230,3 +270,8 @@ class Estimation:
             for table in system.tables:
                 if table.part not in manifest.checksums:
                     yield table.part, self._table(system, table).arrays
+        is_usual = not self._base and self.rows.sentences >= _FEWEST_FOR_A_NETWORK
+        if NETWORK not in manifest.checksums and (
+            self.settings.network or (is_usual and self.settings.network is None)
+        ):
+            yield NETWORK, self._network().arrays

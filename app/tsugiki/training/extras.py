@@ -34,11 +34,19 @@ def read_lm_text(paths: Sequence[Path], held_out: Container[str]) -> list[str]:
     return [line for line in lines if line and line not in held_out]
 
 
-def dictionary_part(paths: Sequence[Path], source: str, target: str) -> Arrays:
-    """Keep the headwords that are one token, as only those can reach the dictionary."""
+def read_dictionaries(paths: Sequence[Path], source: str, target: str) -> Arrays:
     tokenize = Analyzer(source).tokenize
-    glosses = read_edict(paths, source, target, lambda word: len(tokenize([word])[0]) == 1)
-    return {"headwords": pack_words(list(glosses)), "glosses": pack_words(list(glosses.values()))}
+    glosses, entries = read_edict(paths, source, target, lambda word: len(tokenize([word])[0]) == 1)
+    return {
+        "headwords": pack_words(list(glosses)),
+        "glosses": pack_words(list(glosses.values())),
+        "entries": pack_words([side for entry in entries for side in entry]),
+    }
+
+
+def dictionary_entries(read: Arrays) -> list[tuple[str, str]]:
+    sides = unpack_words(read["entries"])
+    return list(zip(sides[::2], sides[1::2], strict=True))
 
 
 def dictionary_translations(part: Arrays) -> Iterator[tuple[str, str, float]]:

@@ -14,15 +14,19 @@ from tsugiki.text.document import read_document
 from tsugiki.training.estimation import Pairs, fingerprint
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stages
-from tsugiki.training.tuning.dev_set import tune_system
-from tsugiki.training.tuning.loop import Tuning
+from tsugiki.training.tuning.loop import Tuning, tune_system
+from tsugiki.training.tuning.rescoring import tune_rescoring
+
+
+def _tuning(settings: Settings) -> Tuning:
+    return Tuning(
+        settings.tuner, settings.tune_on, settings.tuning_rounds, settings.tuning_list, settings.seed
+    )
 
 
 def tune_systems(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings, stages: Stages) -> None:
     """Put tuned weights into the manifest."""
-    tuning = Tuning(
-        settings.tuner, settings.tune_on, settings.tuning_rounds, settings.tuning_list, settings.seed
-    )
+    tuning = _tuning(settings)
 
     def make(name: str, advance: Advance) -> Arrays:
         return {"weights": np.array(list(tune_system(engine, name, dev, tuning, advance).values()))}
@@ -38,6 +42,20 @@ def tune_systems(engine: Engine, manifest: Manifest, dev: Pairs, settings: Setti
             f"Tuning {name}", tune_system, (system, checksums, fingerprint(dev), tuning), partial(make, name)
         )
         system.weights = dict(zip(system.weights, stage.arrays["weights"].tolist(), strict=True))
+
+
+def tune_best(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings, stages: Stages) -> None:
+    """Put the weights of `quality=best` into the manifest. The engine's systems must be tuned and ranked."""
+    tuning = _tuning(settings)
+    stage = stages.run(
+        "Tuning quality=best",
+        tune_rescoring,
+        (engine.manifest.checksum, engine.source.checksum, fingerprint(dev), tuning),
+        lambda advance: {"weights": np.array(list(tune_rescoring(engine, dev, tuning, advance).values()))},
+    )
+    manifest.rescoring = dict(
+        zip(engine.model.rescorer.features, stage.arrays["weights"].tolist(), strict=True)
+    )
 
 
 def translate_lines(engine: Engine, options: Options | str, texts: Sequence[str]) -> list[str]:

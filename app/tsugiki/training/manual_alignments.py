@@ -12,7 +12,7 @@ from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.arrays import Ragged, offsets_of
 from tsugiki.corpus.files import read_text
 from tsugiki.errors import InputError
-from tsugiki.training.alignment.symmetrization import LINK
+from tsugiki.search.cuts import LINK
 from tsugiki.training.bitext import Reader
 
 

@@ -1,10 +1,8 @@
 """`tsugiki train`: from corpus files to a tuned model folder."""
 
-import contextlib
-import multiprocessing
 import zipfile
-from collections.abc import Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,15 +11,14 @@ import numpy as np
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
-from tsugiki.executors import core_count
 from tsugiki.memory.building import build_memory
 from tsugiki.model.manifest import Manifest, file_checksum, part_path, write_manifest
-from tsugiki.model.parts import MEMORY, Arrays, write_part
+from tsugiki.model.parts import MEMORY, NETWORK, Arrays, write_part
 from tsugiki.training.adaptation import Base
 from tsugiki.training.bitext import Reader
 from tsugiki.training.estimation import Estimation, Pairs
 from tsugiki.training.extras import Extras, read_lm_text
-from tsugiki.training.finishing import rank_systems, tune_systems
+from tsugiki.training.finishing import rank_systems, tune_best, tune_systems
 from tsugiki.training.model_card import describe_part, model_card
 from tsugiki.training.publishing import drafting
 from tsugiki.training.settings import Settings
@@ -51,16 +48,14 @@ class Job(NamedTuple):
     manual_alignments: Path | None = None
 
 
-def hold_out(pairs: Pairs, settings: Settings) -> tuple[Pairs, Pairs]:
-    """Split off dev pairs, with every repeat of their source sides, or none if they would be too few."""
-    sources = list(dict.fromkeys(source for source, _ in pairs))
-    size = min(settings.held_out, len(sources) // 10)
+def hold_out(pairs: Pairs, settings: Settings) -> dict[str, str]:
+    """Draw dev pairs with distinct sources, or none if they would be too few."""
+    targets = dict(pairs)
+    size = min(settings.held_out, len(targets) // 10)
     if size < _FEWEST_TO_TUNE_ON:
-        return pairs, []
-    drawn = np.random.default_rng(settings.seed).choice(len(sources), size, replace=False)
-    chosen = {sources[at] for at in drawn}
-    dev = {source: target for source, target in pairs if source in chosen}
-    return [pair for pair in pairs if pair[0] not in chosen], list(dev.items())
+        return {}
+    drawn = set(np.random.default_rng(settings.seed).choice(len(targets), size, replace=False).tolist())
+    return dict(pair for number, pair in enumerate(targets.items()) if number in drawn)
 
 
 class _Run:
@@ -75,14 +70,12 @@ class _Run:
                 raise InputError(f"There is no dictionary file {path}.")
         corpus = read_corpus(job.corpora, job.source, job.target)
         stages.say(corpus.summary())
-        self.all_pairs = corpus.pairs
+        self.pairs = corpus.pairs
         self.base = Base(job.base, job.source, job.target, len(corpus.pairs)) if job.base else None
-        self.pairs: Pairs
-        self.dev: Pairs
-        if job.dev:
-            self.pairs, self.dev = corpus.pairs, read_corpus(job.dev, job.source, job.target).pairs
-        else:
-            self.pairs, self.dev = hold_out(corpus.pairs, job.settings)
+        self.held_out = {} if job.dev else hold_out(corpus.pairs, job.settings)
+        self.dev = (
+            read_corpus(job.dev, job.source, job.target).pairs if job.dev else list(self.held_out.items())
+        )
         self.extras = Extras(
             job.dictionaries, read_lm_text(job.lm_text, {text for _, text in self.dev}), job.manual_alignments
         )
@@ -102,15 +95,17 @@ class _Run:
         )
         return manifest
 
-    def write_parts(self, pairs: Pairs, executor: Executor, draft: Path) -> None:
+    def write_parts(self, held_out: Collection[str], executor: Executor | None, draft: Path) -> None:
         job, manifest = self.job, self.manifest
         analysis = job.analyzer, job.parsers, manifest.empty_categories, manifest.endings_apart
         reader = Reader(job.source, job.target, job.settings.max_words, *analysis)
-        estimation = Estimation(pairs, reader, job.settings, self.stages, executor, self.extras, self.base)
+        estimation = Estimation(
+            self.pairs, reader, job.settings, self.stages, executor, self.extras, self.base, held_out
+        )
         if unusable := int(estimation.bitext.unusable[0]):
-            self.stages.say(f"Left out {unusable:,} sentence pairs: empty, very uneven or over max_words.")
+            self.stages.say(f"Left out {unusable:,} pairs: empty, very uneven or over max_words.")
         manifest.statistics |= {
-            "pairs": len(estimation.bitext.source_offsets) - 1,
+            "pairs": estimation.rows.sentences,
             "dev_pairs": len(self.dev),
         }
         for part, arrays in estimation.parts(manifest):
@@ -125,25 +120,32 @@ class _Run:
     def _engine(self, folder: Path) -> Engine:
         return Engine(folder, self.job.analyzer, self.job.parsers)
 
-    def run(self, executor: Executor, draft: Path) -> None:
+    def run(self, executor: Executor | None, draft: Path) -> None:
         manifest, settings, inherited = self.manifest, self.job.settings, dict(self.manifest.checksums)
         if self.base:
             self.base.copy_parts(manifest, draft)
-        self.write_parts(self.pairs, executor, draft)
-        if len(self.dev) >= _FEWEST_TO_TUNE_ON and settings.tuner != "none":
+        self.write_parts(self.held_out, executor, draft)
+        tunes = len(self.dev) >= _FEWEST_TO_TUNE_ON and settings.tuner != "none"
+        if tunes:
             tune_systems(self._engine(draft), manifest, self.dev, settings, self.stages)
             write_manifest(manifest, draft)
         if self.dev:
             base = self._engine(self.base.model.folder) if self.base else None
             rank_systems(self._engine(draft), manifest, self.dev, self.stages, base)
-        if self.base and len(self.pairs) < len(self.all_pairs):
-            self.stages.say(
-                "Adding the held-out pairs back."
-            )  # a memory is small, and every term in it counts
-            manifest.checksums = inherited
-            self.write_parts(self.all_pairs, executor, draft)
+        if tunes:
+            write_manifest(manifest, draft)
+            tune_best(self._engine(draft), manifest, self.dev, settings, self.stages)
+        if self.base and self.held_out:
+            # A memory is small, and every term in it counts. The network would gain too little for its time.
+            self.stages.say("Adding the held-out pairs back.")
+            manifest.checksums = {
+                part: checksum
+                for part, checksum in manifest.checksums.items()
+                if part in (*inherited, NETWORK)
+            }
+            self.write_parts((), executor, draft)
         if settings.exact_matches or (self.base and settings.exact_matches is None):
-            self._write(MEMORY, build_memory(self.all_pairs, manifest.source, manifest.target), draft)
+            self._write(MEMORY, build_memory(self.pairs, manifest.source, manifest.target), draft)
         write_manifest(manifest, draft)
         (draft / "README.md").write_text(model_card(manifest), encoding="utf-8")
 
@@ -157,10 +159,8 @@ def train(job: Job, executor: Executor | None = None) -> Manifest:
     stages = Stages(job.stages or out.with_name(f".{out.name}.stages"), job.quiet)
     run = _Run(job, stages)
     try:
-        with contextlib.ExitStack() as stack:
-            draft = stack.enter_context(drafting(out))
-            spawn = multiprocessing.get_context("spawn")
-            run.run(executor or stack.enter_context(ProcessPoolExecutor(core_count(), spawn)), draft)
+        with drafting(out) as draft:
+            run.run(executor, draft)
     except OSError as error:
         place, cause = error.filename or out.parent, error.strerror or error
         raise TsugikiError(f"Cannot write {place}: {cause}. Nothing at {out} was changed.") from error

@@ -103,10 +103,34 @@ class Settings(BaseModel):
     max_rules: int = Field(
         default=5_000_000, ge=1, description="Rules kept in a table: those seen most, and each word's best."
     )
+    cost_step: float = Field(
+        default=0.1,
+        ge=0.1,
+        le=2,
+        description="The nats that rules' scores are rounded to. More packs smaller.",
+    )
     favoured_pairs: int = Field(
         default=0, ge=0, description="How many of the first pairs are of the kind that matters most."
     )
-    favour: int = Field(default=4, ge=1, le=100, description="How many times their rules count.")
+    favour: int = Field(
+        default=4,
+        ge=1,
+        le=100,
+        description="How many times they and dictionary entries count, for rules and in pruning LMs.",
+    )
+
+    network: bool | None = Field(
+        default=None,
+        description="Whether quality=best gets a network; by default from 5,000 pairs, without --base.",
+    )
+    network_width: int = Field(default=128, ge=8, le=1024, description="The size of its embeddings.")
+    network_vocabulary: int = Field(
+        default=30_000, ge=1, description="The most words that it knows of a language."
+    )
+    network_passes: float = Field(default=3, gt=0, le=1000, description="Times that it reads the corpus.")
+    network_words: int = Field(
+        default=12_000_000, ge=1, description="The most target words that it reads in all."
+    )
 
     tuner: Literal["risk", "mert", "none"] = Field(default="risk", description="How the weights are fitted.")
     tune_on: Literal["bleu", "ribes", "both"] = Field(default="bleu", description="What tuning maximises.")

@@ -146,8 +146,7 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
 
 
 def plan_table(system: System, table: TableEntry, settings: Settings, language: str) -> TablePlan:
-    pruning = Pruning(settings.table_limit, settings.rare_rule_size, settings.max_rules)
-    favour = settings.favoured_pairs, settings.favour
+    pruning = Pruning(settings.table_limit, settings.rare_rule_size, settings.max_rules, settings.cost_step)
     if table.backoff:
         return TablePlan(
             language,
@@ -155,7 +154,6 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
             table.factor,
             (),
             pruning._replace(table_limit=3, max_rules=settings.max_rules // 8),
-            favour,
         )
     rules: PhraseShape | TreeShape = PhraseShape(settings.phrase_words)
     if system.backend == "t2s":
@@ -164,4 +162,4 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
             system.shape, settings.composed_rules, settings.nonterminals, exhaustive, settings.whole_phrases
         )
     also = _factors_used(settings, "both") if f"{table.name}_factor_direct" in system.weights else ()
-    return TablePlan(language, rules, table.factor, also, pruning, favour)
+    return TablePlan(language, rules, table.factor, also, pruning)

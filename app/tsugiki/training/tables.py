@@ -18,6 +18,7 @@ from tsugiki.training.aligned import aligned_corpus, negations, new_side
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.extractors import extract_phrases, extract_tree_rules, extract_words
 from tsugiki.training.generation import Paradigms, generate, paradigms_of
+from tsugiki.training.rows import Rows
 from tsugiki.training.scoring import Corpora, Extractor, Pruning, build_table
 from tsugiki.training.stages import Advance
 from tsugiki.training.target_side import TargetSide
@@ -49,7 +50,6 @@ class TablePlan(NamedTuple):
     factor: str
     also_scored_by: tuple[str, ...]  # factors whose probabilities, averaged, give each rule two more scores
     pruning: Pruning
-    favour: tuple[int, int]  # how many of the first pairs count how many times
 
 
 class Material(NamedTuple):
@@ -57,10 +57,11 @@ class Material(NamedTuple):
     view: View
     target: TargetSide
     links: Ragged
+    rows: Rows
 
 
 def _corpus(material: Material, language: str, symbols: Ints, target_text: Ints) -> AlignedCorpus:
-    bitext, view, _, links = material
+    bitext, view, _, links, _ = material
     lemmas, target_lemmas = view.symbols[:, SOURCE_FACTORS.index("lemma")], bitext.target_tokens["lemma"]
     sources = new_side(symbols, lemmas, negations(lemmas, unpack_words(bitext.source_words)), view.anchors)
     predicates = [grammar_of(language).labels.index(label) for label in _PREDICATE_LABELS]
@@ -88,7 +89,7 @@ def _tree_extractor(corpus: AlignedCorpus, bitext: Bitext, language: str, shape:
 
 def _as_factor(material: Material, factor: str, paradigms: Paradigms) -> tuple[Ints, Ints]:
     """Return the source's and the target's tokens as lemmas, tags or classes."""
-    bitext, view, target, _ = material
+    bitext, view, target = material[:3]
     if factor == "lemma":
         return view.symbols[:, SOURCE_FACTORS.index("lemma")], paradigms.citation_forms[target.text]
     if factor == "pos":
@@ -103,11 +104,14 @@ def _as_factor(material: Material, factor: str, paradigms: Paradigms) -> tuple[I
 
 def make_table(plan: TablePlan, material: Material, advance: Advance) -> StoredTable:
     paradigms, corpus_of = paradigms_of(material.target), partial(_corpus, material, plan.language)
-    weights = np.where(material.bitext.origins < plan.favour[0], plan.favour[1], 1).astype(np.uint8)
     if plan.rules is None:
         corpus = corpus_of(*_as_factor(material, "lemma", paradigms))
         table = build_table(
-            Corpora(corpus, corpus, [], weights), partial(extract_words, corpus), plan.pruning, False, advance
+            Corpora(corpus, corpus, [], material.rows),
+            partial(extract_words, corpus),
+            plan.pruning,
+            False,
+            advance,
         )
         return generate(table, paradigms)
     corpus = corpus_of(
@@ -116,7 +120,7 @@ def make_table(plan: TablePlan, material: Material, advance: Advance) -> StoredT
     with_factors = corpus._replace(target=corpus.target.copy())
     with_factors.target["symbol"] = material.target.text
     others = [corpus_of(*_as_factor(material, factor, paradigms)) for factor in plan.also_scored_by]
-    corpora = Corpora(corpus, with_factors, others, weights)
+    corpora = Corpora(corpus, with_factors, others, material.rows)
     if isinstance(plan.rules, PhraseShape):
         return build_table(
             corpora, partial(extract_phrases, corpus, plan.rules.longest), plan.pruning, True, advance

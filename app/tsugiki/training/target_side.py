@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.arrays import Bytes, Ints, Longs, Ragged, row_numbers
-from tsugiki.lm.estimation import estimate, quantise
+from tsugiki.lm.estimation import Smoothing, estimate, quantise
 from tsugiki.lm.query import StoredLanguageModel
 from tsugiki.model.parts import pack_words, unpack_words
 from tsugiki.training.bitext import Bitext
+from tsugiki.training.rows import Rows
 from tsugiki.training.word_classes import induce_classes
 from tsugiki.vocabulary import FIRST_WORD
 
+_RARE = 10  # times seen
 _OPENERS = (".", "!", "?", '"', ":", "(")
 
 
@@ -100,17 +102,33 @@ def target_side(
     return TargetSide(ids[text], pack_words(listed), *factors)
 
 
+def _word_classes(side: TargetSide, bitext: Bitext, rows: Rows, classes: int) -> Ints:
+    """A word that only a dictionary has gets the class that most rare words with its tag have."""
+    text, tags = side.surface[side.text], bitext.target_tokens["tag"]
+    sentences = rows.of_sentences(Ragged(text, bitext.target_offsets))
+    found, end = induce_classes(sentences, int(text.max()) + 1, classes), len(sentences.values)
+    counts = np.bincount(sentences.values, minlength=len(found))[text]
+    for tag in np.unique(tags[counts == 0]).tolist():
+        like = (tags[:end] == tag) & (counts[:end] <= _RARE)
+        votes = np.bincount(
+            found[sentences.values[like if like.any() else counts[:end] == counts[:end].min()]]
+        )
+        found[text[(counts == 0) & (tags == tag)]] = votes.argmax()
+    return found[side.surface]
+
+
 def factor_model(
-    side: TargetSide, bitext: Bitext, factor: str, order: int, min_counts: Sequence[int], classes: int
+    side: TargetSide,
+    bitext: Bitext,
+    rows: Rows,
+    factor: str,
+    order: int,
+    min_counts: Sequence[int],
+    classes: int,
 ) -> StoredLanguageModel:
     """Estimate one factor's LM. Tags and classes have too few rare n-grams for Kneser-Ney's discounts."""
-    if factor == "class":
-        surfaces = Ragged(side.surface[side.text], bitext.target_offsets)
-        tokens = induce_classes(surfaces, int(side.surface.max()) + 1, classes)[side.surface]
-    else:
-        tokens = getattr(side, factor)
-    sentences = Ragged(tokens[side.text], bitext.target_offsets)
-    rising = np.maximum.accumulate(min_counts).tolist()
-    if factor in ("pos", "class"):
-        return quantise(estimate(sentences, int(tokens.max()) + 1, order, "witten-bell", rising), tokens)
-    return quantise(estimate(sentences, int(tokens.max()) + 1, order, "kneser-ney", rising), tokens)
+    tokens = _word_classes(side, bitext, rows, classes) if factor == "class" else getattr(side, factor)
+    sentences = rows.of_sentences(Ragged(tokens[side.text], bitext.target_offsets))
+    smoothing: Smoothing = "witten-bell" if factor in ("pos", "class") else "kneser-ney"
+    rising, weights = np.maximum.accumulate(min_counts).tolist(), rows.weights[: rows.sentences]
+    return quantise(estimate(sentences, int(tokens.max()) + 1, order, smoothing, rising, weights), tokens)

@@ -179,11 +179,20 @@ def _index(source: Side, target: Side) -> tuple[_Corpus, Ints]:
     return corpus, words
 
 
-def _maximise(words: Ints, counts: _Counts, priors: Floats, positional: bool) -> _Parameters:
-    translations = np.empty((len(counts.pairs), 2), np.float32)
+@routine
+def _normalise(words: Ints, counts: Floats, priors: Floats, vocabulary: int) -> Floats:
+    translations = np.empty((len(counts), 2), np.float32)
     for direction, given in enumerate(words):
-        totals = np.bincount(given, counts.pairs) + _SMOOTHING
-        translations[:, direction] = counts.pairs / totals[given] + priors
+        totals = np.full(vocabulary, _SMOOTHING)
+        for pair, word in enumerate(given):
+            totals[word] += counts[pair]
+        for pair, word in enumerate(given):
+            translations[pair, direction] = counts[pair] / totals[word] + priors[pair]
+    return translations
+
+
+def _maximise(words: Ints, counts: _Counts, priors: Floats, positional: bool) -> _Parameters:
+    translations = _normalise(words, counts.pairs, priors, counts.nulls.shape[1])
     nulls = counts.nulls / (counts.nulls.sum(axis=1, keepdims=True) + _FLOOR) + _FLOOR
     distances = np.abs(np.arange(2 * REACH) - REACH - 1)
     jumps = counts.jumps + 1 / (1 + distances)

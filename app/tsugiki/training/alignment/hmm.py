@@ -9,6 +9,7 @@ from tsugiki.compiled import kernel, routine
 
 REACH = 700  # jumps are indexed from -REACH; no sentence is that long, pseudo-particles included
 NULL_PROBABILITY = 0.2
+_NEGLIGIBLE = 1e-5  # most states are less likely than this, and the jumps from them are not worked out
 
 
 class Trellis(NamedTuple):
@@ -41,8 +42,8 @@ def new_trellis(longest: int) -> Trellis:
 
 @kernel
 def _add_scaled(into: Floats, at: int, values: Floats, start: int, count: int, scale: float) -> None:
-    for step in range(count):
-        into[np.uint32(at + step)] += scale * values[np.uint32(start + step)]  # unsigned, so it vectorises
+    for step in range(np.uint64(count)):  # unsigned, so it vectorises
+        into[np.uint64(at) + step] += scale * values[np.uint64(start) + step]
 
 
 @kernel
@@ -52,8 +53,9 @@ def model_one_posteriors(trellis: Trellis, observations: int, states: int) -> No
         total = np.float32(0)
         for state in range(states + 1):
             total += trellis.emissions[at, state]
+        scale = np.float32(1) / total
         for state in range(states + 1):
-            trellis.posteriors[at, state] = trellis.emissions[at, state] / total
+            trellis.posteriors[at, state] = trellis.emissions[at, state] * scale
 
 
 @kernel
@@ -68,7 +70,10 @@ def _forward(trellis: Trellis, observations: int, states: int, jumps: Floats) ->
         for state in range(states + 1):
             work[state] = 0
         for state in range(states + 1):
-            _add_scaled(work, 1, jumps, REACH + 1 - state, states, reached[at, state] * trellis.norms[state])
+            if reached[at, state] > _NEGLIGIBLE:
+                _add_scaled(
+                    work, 1, jumps, REACH + 1 - state, states, reached[at, state] * trellis.norms[state]
+                )
         null, total = np.float32(NULL_PROBABILITY) * emissions[at, 0], np.float32(0)
         for state in range(states + 1):
             trellis.posteriors[at, state] = work[state] * emissions[at, state]
@@ -94,19 +99,21 @@ def hmm_posteriors(trellis: Trellis, observations: int, states: int, jumps: Floa
         sums[jump] = 0
     for at in range(observations - 1, -1, -1):
         scale, linked = trellis.scales[at], np.float32(0)
+        null = np.float32(NULL_PROBABILITY) * trellis.emissions[at, 0] * scale
         for state in range(1, states + 1):
             trellis.posteriors[at, state] *= ahead[state] * scale
             linked += trellis.posteriors[at, state]
             work[state] = trellis.emissions[at, state] * ahead[state] * scale
         trellis.posteriors[at, 0] = 1 - linked if linked < 1 else 0
         for state in range(states + 1):
-            _add_scaled(
-                sums, REACH + 1 - state, work, 1, states, trellis.reached[at, state] * trellis.norms[state]
-            )
-            ahead[state] *= NULL_PROBABILITY * trellis.emissions[at, 0] * scale / trellis.norms[state]
+            ahead[state] *= null / trellis.norms[state]
         for state in range(1, states + 1):
-            _add_scaled(ahead, 0, jumps[1], REACH - 1 - state, states + 1, work[state])
+            if trellis.posteriors[at, state] > _NEGLIGIBLE:
+                _add_scaled(ahead, 0, jumps[1], REACH - 1 - state, states + 1, work[state])
         for state in range(states + 1):
             ahead[state] *= trellis.norms[state]
+            here = trellis.reached[at, state]
+            if here * ahead[state] > _NEGLIGIBLE:
+                _add_scaled(sums, REACH + 1 - state, work, 1, states, here * trellis.norms[state])
     for jump in range(REACH - states, REACH + states + 1):
         counts[jump] += sums[jump] * jumps[0, jump]

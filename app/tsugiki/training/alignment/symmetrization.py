@@ -4,8 +4,7 @@ import numpy as np
 
 from tsugiki.arrays import NONE, Bytes, Flags, Ints, Ragged
 from tsugiki.compiled import routine
-
-LINK = np.dtype([("source", np.int16), ("target", np.int16)])
+from tsugiki.search.cuts import LINK
 
 
 @routine

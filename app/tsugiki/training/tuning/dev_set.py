@@ -1,32 +1,36 @@
-"""Tuning a written model's systems on sentence pairs."""
+"""Dev pairs as tuning takes them: our own tokens, in lower case."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from tsugiki.arrays import Ints
 from tsugiki.engine import Engine
+from tsugiki.search.source import Source
 from tsugiki.text.document import split_sentences
 from tsugiki.text.spans import protect
 from tsugiki.training.bitext import read_targets
-from tsugiki.training.stages import Advance
-from tsugiki.training.systems import is_tuned
-from tsugiki.training.tuning.loop import DevSet, Tuning, tune
 from tsugiki.vocabulary import Vocabulary
 
 _LONGEST_SENTENCE = 600  # characters
 
 
-def tune_system(
-    engine: Engine, name: str, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
-) -> dict[str, float]:
-    """Return the system's weights, tuned on our own tokens in lower case."""
-    source, target, model = engine.manifest.source, engine.manifest.target, engine.model
+class DevSet(NamedTuple):
+    source: Source
+    references: Sequence[Ints]
+    scored_as: Ints  # for each target word, its id among the references' words
+
+
+def read_dev_set(engine: Engine, pairs: Sequence[tuple[str, str]], systems: Sequence[str]) -> DevSet | None:
+    """Return the pairs whose source is one sentence, analysed for the systems, or None if there are none."""
+    source, target = engine.manifest.source, engine.manifest.target
     pairs = [
         pair
         for pair in pairs
         if len(pair[0]) <= _LONGEST_SENTENCE and len(split_sentences(pair[0], source)) == 1
     ]
-    sentences = engine.analyze([protect(text, source, target).text for text, _ in pairs], name)
+    sentences = engine.analyze([protect(text, source, target).text for text, _ in pairs], *systems)
     expected = [protect(text, target, source).text for _, text in pairs]
     references = read_targets(expected, target, engine.manifest.endings_apart, tagged=False)
     usable = [
@@ -34,18 +38,11 @@ def tune_system(
         for sentence, reference in zip(sentences, references, strict=True)
         if sentence.sentence and reference
     ]
-    decoder, starting = model.decoder(name), engine.manifest.systems[name].weights
     if not usable:
-        return starting
+        return None
     words = Vocabulary()
-    dev = DevSet(
-        decoder.backend.prepare(engine.encode([sentence for sentence, _ in usable])),
-        [
-            np.array([words.add(word.lower()) for word in reference.words], np.int32)
-            for _, reference in usable
-        ],
-        np.array([words.find(word.lower()) for word in model.target_words], np.int32),
+    return DevSet(
+        engine.encode([sentence for sentence, _ in usable]),
+        [np.array([words.add(word.lower()) for word in one.words], np.int32) for _, one in usable],
+        np.array([words.find(word.lower()) for word in engine.model.target_words], np.int32),
     )
-    free = np.array([feature in starting and is_tuned(feature) for feature in decoder.features])
-    tuned = dict(zip(decoder.features, tune(decoder, free, dev, tuning, advance).tolist(), strict=True))
-    return {feature: round(tuned[feature], 5) for feature in starting}

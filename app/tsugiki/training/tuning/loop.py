@@ -5,16 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Doubles, Flags, Ints
+from tsugiki.arrays import Doubles, Flags
+from tsugiki.engine import Engine
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, REFERENCE_LENGTH
 from tsugiki.model.loading import Decoder
+from tsugiki.search.reading import read_list
 from tsugiki.training.stages import Advance
+from tsugiki.training.systems import is_tuned
 from tsugiki.training.threads import in_threads
+from tsugiki.training.tuning.dev_set import DevSet, read_dev_set
 from tsugiki.training.tuning.mert import mert
 from tsugiki.training.tuning.pool import RIBES_SHARES, STATISTICS, list_statistics, merge, new_pool, objective
 from tsugiki.training.tuning.risk import minimum_risk
 
 _BATCH = 50
+_STIFFNESS = 120.0
 _MAX_LENGTH_DRIFT = 0.25  # RIBES alone would accept output far too short or too long
 
 
@@ -26,38 +31,33 @@ class Tuning(NamedTuple):
     seed: int
 
 
-class DevSet(NamedTuple):
-    inputs: Sequence[Any]  # as the backend prepared them
-    references: Sequence[Ints]
-    scored_as: Ints  # for each target word, its id among the references' words
-
-
-def _decode(decoder: Decoder, weights: Doubles, dev: DevSet, wanted: int, with_ribes: bool) -> list[Doubles]:
+def _decode(
+    decoder: Decoder, weights: Doubles, inputs: Sequence[Any], dev: DevSet, wanted: int, with_ribes: bool
+) -> list[Doubles]:
     """Return, for each sentence, rows of features and statistics, best first."""
 
     def batch(first: int) -> list[Doubles]:
         lists = []
-        for source, reference in zip(
-            dev.inputs[first : first + _BATCH], dev.references[first:], strict=False
-        ):
+        for source, reference in zip(inputs[first : first + _BATCH], dev.references[first:], strict=False):
             best = decoder.backend.decode(source, weights, decoder.limits, wanted)
-            statistics = list_statistics(
-                best.outputs, best.lengths[: len(best.scores)], dev.scored_as, reference, with_ribes
-            )
+            statistics = list_statistics(read_list(best)[0], dev.scored_as, reference, with_ribes)
             lists.append(np.hstack([best.features, statistics]))
         return lists
 
-    return [rows for lists in in_threads(batch, range(0, len(dev.inputs), _BATCH)) for rows in lists]
+    return [rows for lists in in_threads(batch, range(0, len(inputs), _BATCH)) for rows in lists]
 
 
-def tune(decoder: Decoder, free: Flags, dev: DevSet, tuning: Tuning, advance: Advance) -> Doubles:
+def _tune(decoder: Decoder, free: Flags, dev: DevSet, tuning: Tuning, advance: Advance) -> Doubles:
     """Return better weights than the decoder's, changing only the `free` ones."""
     random, share = np.random.default_rng(tuning.seed), RIBES_SHARES[tuning.metric]
     weights = best = decoder.weights
     best_merit = (-np.inf, -np.inf)
-    seen = [np.zeros((0, len(weights) + STATISTICS))] * len(dev.inputs)
+    inputs = decoder.backend.prepare(dev.source)
+    seen = [np.zeros((0, len(weights) + STATISTICS))] * len(inputs)
     for done in range(tuning.rounds + 1):
-        lists = _decode(decoder, weights, dev, tuning.list_size if done < tuning.rounds else 1, share > 0)
+        lists = _decode(
+            decoder, weights, inputs, dev, tuning.list_size if done < tuning.rounds else 1, share > 0
+        )
         totals = np.sum([rows[0, -STATISTICS:] for rows in lists], axis=0)
         drift = abs(totals[HYPOTHESIS_LENGTH] / totals[REFERENCE_LENGTH] - 1)
         merit = (-max(drift, _MAX_LENGTH_DRIFT), objective(totals, share))
@@ -69,6 +69,17 @@ def tune(decoder: Decoder, free: Flags, dev: DevSet, tuning: Tuning, advance: Ad
             if tuning.tuner == "mert":
                 weights = mert(pool, weights, free, random)
             else:
-                weights = minimum_risk(pool, weights, free, decoder.weights)
+                weights = minimum_risk(pool, weights, free, decoder.weights, _STIFFNESS)
             advance(1 / tuning.rounds)
     return best
+
+
+def tune_system(
+    engine: Engine, name: str, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
+) -> dict[str, float]:
+    decoder, starting = engine.model.decoder(name), engine.manifest.systems[name].weights
+    if not (dev := read_dev_set(engine, pairs, [name])):
+        return starting
+    free = np.array([feature in starting and is_tuned(feature) for feature in decoder.features])
+    tuned = dict(zip(decoder.features, _tune(decoder, free, dev, tuning, advance).tolist(), strict=True))
+    return {feature: round(tuned[feature], 5) for feature in starting}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Doubles, Ints, Longs, Records, offsets_of
+from tsugiki.arrays import Doubles, Ints, Longs, Ragged, offsets_of
 from tsugiki.compiled import kernel, routine
 from tsugiki.evaluation.bleu import BLEU_STATISTICS, bleu, bleu_statistics
 from tsugiki.evaluation.ribes import ribes
@@ -39,15 +39,13 @@ def dot(features: Doubles, row: int, weights: Doubles) -> float:
 
 
 @routine
-def list_statistics(
-    outputs: Records, lengths: Ints, scored_as: Ints, reference: Ints, with_ribes: bool
-) -> Doubles:
-    """Return a row of statistics for each derivation. `scored_as` maps its words to the reference's ids."""
-    statistics = np.zeros((len(lengths), STATISTICS))
-    for number, length in enumerate(lengths):
-        words = np.empty(length, np.int32)
-        for at in range(length):
-            words[at] = scored_as[outputs[number, at].word]
+def list_statistics(translations: Ragged, scored_as: Ints, reference: Ints, with_ribes: bool) -> Doubles:
+    """Return a row of statistics for each translation. `scored_as` maps its words to the reference's ids."""
+    statistics = np.zeros((len(translations.offsets) - 1, STATISTICS))
+    for number in range(len(statistics)):
+        words = scored_as[
+            translations.values[translations.offsets[number] : translations.offsets[number + 1]]
+        ]
         bleu_statistics(words, reference, statistics[number])
         statistics[number, RIBES_SUM] = ribes(words, reference) if with_ribes else 0.0
         statistics[number, SENTENCES] = 1

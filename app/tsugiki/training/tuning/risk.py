@@ -8,7 +8,6 @@ from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, ORDER, REFERENCE_LENGTH, 
 from tsugiki.training.tuning.pool import RIBES_SUM, SENTENCES, STATISTICS, Pool
 
 _STEPS = 25
-_STIFFNESS = 120.0  # points of BLEU times dev sentences, for each squared unit that a weight moves
 _SHARPNESS = 0.7
 _BREVITY_SOFTNESS = 0.01
 
@@ -27,10 +26,10 @@ def _smooth_objective(totals: Doubles, ribes_share: float) -> tuple[float, Doubl
     return bleu + gradient[RIBES_SUM] * totals[RIBES_SUM], gradient
 
 
-def minimum_risk(pool: Pool, weights: Doubles, free: Flags, prior: Doubles) -> Doubles:
-    """The fewer the sentences, the closer the weights stay to `prior`."""
+def minimum_risk(pool: Pool, weights: Doubles, free: Flags, prior: Doubles, stiffness: float) -> Doubles:
+    """Each squared unit that a weight moves from `prior` costs `stiffness` points of BLEU times sentences."""
     starts, sizes = pool.offsets[:-1], np.diff(pool.offsets)
-    stiffness = _STIFFNESS / len(sizes)
+    stiffness /= len(sizes)
 
     def loss(moved: Doubles) -> tuple[float, Doubles]:
         scores = pool.features @ (prior + moved) * _SHARPNESS

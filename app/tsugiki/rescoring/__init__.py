@@ -1,0 +1,1 @@
+"""`quality=best`: choosing among the backends' lists with a small neural network."""

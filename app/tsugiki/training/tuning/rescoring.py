@@ -1,0 +1,36 @@
+"""Tuning the weights by which `quality=best` ranks the systems' lists."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tsugiki.arrays import Doubles
+from tsugiki.engine import Engine
+from tsugiki.rescoring.rescorer import LIST_SIZE
+from tsugiki.training.stages import Advance
+from tsugiki.training.systems import is_tuned
+from tsugiki.training.tuning.dev_set import read_dev_set
+from tsugiki.training.tuning.loop import Tuning
+from tsugiki.training.tuning.pool import RIBES_SHARES, list_statistics, new_pool
+from tsugiki.training.tuning.risk import minimum_risk
+
+_STIFFNESS = 40.0
+
+
+def tune_rescoring(
+    engine: Engine, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
+) -> dict[str, float]:
+    """The lists do not depend on these weights, so the dev set is decoded once."""
+    systems, rescorer = engine.manifest.choose(quality="best").split("+"), engine.model.rescorer
+    weights, share = rescorer.weights, RIBES_SHARES[tuning.metric]
+    if dev := read_dev_set(engine, pairs, systems):
+        lists: list[Doubles] = []
+        for number, prepared in enumerate(engine.prepare(dev.source, systems)):
+            listings = engine.listings(prepared, systems, LIST_SIZE)
+            features, words = rescorer.describe(prepared.tokens, listings)
+            statistics = list_statistics(words, dev.scored_as, dev.references[number], share > 0)
+            lists.append(np.hstack([features, statistics]))
+            advance(1 / len(dev.references))
+        free = np.array([is_tuned(feature) for feature in rescorer.features])
+        weights = minimum_risk(new_pool(lists, share), weights, free, weights, _STIFFNESS)
+    return dict(zip(rescorer.features, weights.round(5).tolist(), strict=True))
