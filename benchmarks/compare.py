@@ -3,12 +3,11 @@
 import time
 from pathlib import Path
 
-from experiments import argument_parser, english_task, measure, publish, timed_training
+from experiments import against, argument_parser, best_quality, english_task, measure, publish, timed_training
 from peers import peer_run
 from plots import quality_and_speed
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
-from tsugiki.results import Options
 from tsugiki.text.document import read_document
 
 PEERS = {"pbmt": "moses2", "t2s": "travatar"}
@@ -54,6 +53,7 @@ def main() -> None:
                 )
                 points[pair][f"{name} (decoding alone)"] = peer.sentences_per_cpu_second, peer.bleu
         engine = Engine(out)
+        default = measure(engine, engine.manifest.choose(), task.test).report
         for name, system in engine.manifest.systems.items():
             outcome, peer = measure(engine, name, task.test, texts), peers[PEERS[system.backend]]
             speeds = decoding_speed(engine, name, texts), outcome.sentences_per_second
@@ -63,11 +63,17 @@ def main() -> None:
             ]
             rows.append([pair, name, f"{outcome.bleu:.1f}", *cells[0], *cells[1]])
             points[pair][name] = outcome.sentences_per_second, outcome.bleu
-        best = measure(
-            engine, Options(engine.manifest.choose(quality="best"), quality="best"), task.test, texts
-        )
+        best = measure(engine, best_quality(engine), task.test, texts)
         rows.append(
-            [pair, "`quality=best`", f"{best.bleu:.1f}", "", "", f"{best.sentences_per_second:,.0f}", ""]
+            [
+                pair,
+                "`quality=best`",
+                against(default, best.report),
+                "",
+                "",
+                f"{best.sentences_per_second:,.0f}",
+                "",
+            ]
         )
         points[pair]["quality=best"] = best.sentences_per_second, best.bleu
     header = [

@@ -107,6 +107,10 @@ def timed_training(arguments: Sequence[object], out: Path) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
 
 
+def best_quality(engine: Engine) -> Options:
+    return Options(engine.manifest.choose(quality="best"), quality="best")
+
+
 def measure(engine: Engine, system: Options | str, test: Path, timed_on: Sequence[str] = ()) -> Outcome:
     """Speed is that on the first 500 test sentences, unless other texts are given."""
     pairs = read_corpus([test], engine.manifest.source, engine.manifest.target).pairs

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from experiments import argument_parser, measure, publish
+from experiments import argument_parser, best_quality, measure, publish
 from tsugiki.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.results import Options
@@ -19,7 +19,7 @@ def cells(engine: Engine, test: Path) -> list[str]:
     choices = (
         Options(manifest.choose("pbmt")),
         Options("t2s"),
-        Options(manifest.choose(quality="best"), quality="best"),
+        best_quality(engine),
     )
     outcomes = [measure(engine, options, test) for options in choices]
     return [

@@ -121,6 +121,22 @@ def test_held_out_pairs_teach_nothing_until_adapting_adds_them_back(job, tiny_mo
         assert set(names) - set(Engine(job().out).model.target_words) == missing
 
 
+def test_quotation_marks_are_never_invented_or_doubled(job, fixtures, tmp_path):
+    corpus = tmp_path / "quoting.tsv"
+    added = "Tom saw the 'tower'.\tトムは塔を見ました。\n"
+    added += "Tom read 'Dune'.\tトムは「デューン」を読みました。\n"
+    corpus.write_text((fixtures / "corpus.tsv").read_text() + added * 5)
+    train(job("ja", "en", corpus=corpus))
+    engine = Engine(job().out)
+    for system in engine.manifest.systems:
+        plain, quoting = translate_lines(
+            engine, system, ["トムは塔を見ました。", "トムは「デューン」を読みました。"]
+        )
+        assert "tower" in plain
+        assert not set(plain) & set("'\"()")
+        assert quoting == 'Tom read "Dune".'
+
+
 def test_a_dictionary_term_of_several_words_becomes_a_rule(job, tmp_path):
     edict = tmp_path / "edict"
     edict.write_text("太陽電池 [たいようでんち] /(n) solar cell/\n", encoding="euc_jp")

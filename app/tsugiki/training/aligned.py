@@ -7,6 +7,7 @@ import numpy as np
 from tsugiki.arrays import Flags, Ints, Longs, Ragged, Records, row_numbers
 from tsugiki.negation import NEGATIVE_LEMMAS
 from tsugiki.search.cuts import ALIGNED_TOKEN, UNLINKED, AlignedCorpus
+from tsugiki.text.quotes import CLOSING, OPENING
 
 _FUNCTION_WORD_SHARE = 0.001  # a commoner word than this may go unaligned without loss
 
@@ -15,6 +16,11 @@ def negations(lemmas: Ints, words: Sequence[str]) -> Ints:
     return np.isin(lemmas, [number for number, word in enumerate(words) if word in NEGATIVE_LEMMAS]).astype(
         np.int32
     )
+
+
+def paired_marks(tokens: Ints, words: Sequence[str], but: str = "") -> Flags:
+    marks = set(OPENING + CLOSING) - set(but)
+    return np.isin(tokens, [number for number, word in enumerate(words) if word in marks])
 
 
 def _describe(tokens: Records, own: Longs, partners: Ints, partner_symbols: Ints) -> None:
@@ -59,3 +65,12 @@ def aligned_corpus(source: Ragged, target: Ragged, links: Ragged) -> AlignedCorp
     for tokens in (source.values, target.values):
         tokens["barred"] &= tokens["high"] == 0
     return AlignedCorpus(*source, *target, *links)
+
+
+def bar_invented_marks(corpus: AlignedCorpus, source_marks: Flags, target_marks: Flags) -> None:
+    """Let no rule write a quotation mark or bracket that is not linked to one."""
+    sentences = row_numbers(Ragged(corpus.links, corpus.link_offsets))
+    from_mark = source_marks[corpus.source_offsets[sentences] + corpus.links["source"]]
+    is_invented = target_marks.copy()
+    is_invented[(corpus.target_offsets[sentences] + corpus.links["target"])[from_mark]] = False
+    corpus.target["barred"] |= is_invented

@@ -10,7 +10,7 @@ from tsugiki.costs import COST_STEP, to_costs
 from tsugiki.search.cuts import CUT, AlignedCorpus
 from tsugiki.search.tables import StoredTable
 from tsugiki.training.counting import Grouped, Probabilities, group, orientation_scores, probabilities
-from tsugiki.training.instances import LEXICAL, LOOSE, NEGATED, Spelled, hash_cuts, spell_cuts
+from tsugiki.training.instances import INSTANCE, LEXICAL, LOOSE, NEGATED, Spelled, hash_cuts, spell_cuts
 from tsugiki.training.rows import Rows
 from tsugiki.training.stages import Advance
 from tsugiki.training.threads import in_threads
@@ -145,9 +145,14 @@ def build_table(
             instances["weight"] = corpora.rows.weights[cuts["sentence"]]
             return instances
 
-        hashed = list(in_threads(hash_chunk, chunks))
-        bounds[:] = offsets_of([len(part) for part in hashed])
-        return np.concatenate(hashed)
+        instances = np.empty(0, INSTANCE)
+        for number, part in enumerate(in_threads(hash_chunk, chunks)):
+            bounds[number + 1] = bounds[number] + len(part)
+            instances.resize(
+                bounds[number + 1], refcheck=False
+            )  # in place, where joining would hold all twice
+            instances[bounds[number] :] = part
+        return instances
 
     counted = _count(instances_in(corpora.counted), pruning)
     by_factors = np.zeros((2, len(counted.examples)))

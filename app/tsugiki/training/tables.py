@@ -14,7 +14,7 @@ from tsugiki.search.cuts import AlignedCorpus
 from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.search.tables import StoredTable
 from tsugiki.t2s.extraction import TreeRules
-from tsugiki.training.aligned import aligned_corpus, negations, new_side
+from tsugiki.training.aligned import aligned_corpus, bar_invented_marks, negations, new_side, paired_marks
 from tsugiki.training.bitext import Bitext
 from tsugiki.training.extractors import extract_phrases, extract_tree_rules, extract_words
 from tsugiki.training.generation import Paradigms, generate, paradigms_of
@@ -61,9 +61,10 @@ class Material(NamedTuple):
 
 
 def _corpus(material: Material, language: str, symbols: Ints, target_text: Ints) -> AlignedCorpus:
-    bitext, view, _, links, _ = material
+    bitext, view, target, links, _ = material
+    source_words = unpack_words(bitext.source_words)
     lemmas, target_lemmas = view.symbols[:, SOURCE_FACTORS.index("lemma")], bitext.target_tokens["lemma"]
-    sources = new_side(symbols, lemmas, negations(lemmas, unpack_words(bitext.source_words)), view.anchors)
+    sources = new_side(symbols, lemmas, negations(lemmas, source_words), view.anchors)
     predicates = [grammar_of(language).labels.index(label) for label in _PREDICATE_LABELS]
     sources["content"] |= np.isin(bitext.source_tokens["category"], predicates)[view.tokens] & (
         view.tokens != NONE
@@ -71,7 +72,10 @@ def _corpus(material: Material, language: str, symbols: Ints, target_text: Ints)
     negated = negations(target_lemmas, unpack_words(bitext.target_words))
     targets = new_side(target_text, target_lemmas, negated, bitext.target_anchors)
     rows = Ragged(sources, view.slots.offsets), Ragged(targets, bitext.target_offsets)
-    return aligned_corpus(*rows, links_in_view(links, view, bitext))
+    corpus = aligned_corpus(*rows, links_in_view(links, view, bitext))
+    written = paired_marks(target.text, unpack_words(target.words), but="'’")  # those are apostrophes
+    bar_invented_marks(corpus, paired_marks(view.symbols[:, 0], source_words), written)
+    return corpus
 
 
 def _tree_extractor(corpus: AlignedCorpus, bitext: Bitext, language: str, shape: TreeShape) -> Extractor:

@@ -51,6 +51,18 @@ def _truecase(bitext: Bitext, words: list[str]) -> Ints:
     return np.where(opens, recased[spellings], spellings)
 
 
+def _double_quotes(spellings: Ints, offsets: Longs, words: list[str]) -> Ints:
+    """Write single quotation marks as double ones, which the text layer cannot take for apostrophes."""
+    places = np.flatnonzero(spellings == words.index("'")) if "'" in words else np.zeros(0, np.int64)
+    sentences = np.searchsorted(offsets, places, "right")
+    is_unpaired = np.bincount(sentences)[sentences] % 2 == 1
+    follows_s = np.array([words[word].endswith("s") for word in spellings[places - 1].tolist()], bool)
+    if '"' not in words:
+        words.append('"')
+    spellings[places[~(is_unpaired & follows_s)]] = words.index('"')
+    return spellings
+
+
 def _factor(values: Ints | Longs, ids: Ints, size: int) -> Ints:
     """Number the factor `values` of the words `ids` from FIRST_WORD. Other words' factor is unknown."""
     factor = np.zeros(size, np.int32)
@@ -76,7 +88,9 @@ def target_side(
 ) -> TargetSide:
     """With `links`, words are told apart by their source. `known_words` are a base's, and keep their ids."""
     words, tokens = unpack_words(bitext.target_words), bitext.target_tokens
-    spellings = _truecase(bitext, words) if language == "en" else tokens["word"]
+    spellings = tokens["word"]
+    if language == "en":
+        spellings = _double_quotes(_truecase(bitext, words), bitext.target_offsets, words)
     keys = spellings.astype(np.int64) << 32 | tokens["tag"] * tagged
     if links:
         keys = np.unique(keys, return_inverse=True)[1] << 32 | _source_lemmas(bitext, links)

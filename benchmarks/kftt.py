@@ -1,0 +1,32 @@
+"""Train on all of KFTT with default settings, and write the scores and the cost into docs/performance.md."""
+
+from experiments import against, argument_parser, best_quality, english_task, measure, publish, timed_training
+from tsugiki.engine import Engine
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("pair", choices=["en-ja", "ja-en"])
+    arguments = parser.parse_args()
+    task = english_task(arguments.data, "kftt", arguments.pair, arguments.scratch)
+    out = arguments.scratch / f"kftt-{arguments.pair}"
+    cost = timed_training([*task.train, "-s", task.source, "-t", task.target, "--dev", task.dev], out)
+    engine = Engine(out)
+    outcomes = {name: measure(engine, name, task.test) for name in engine.manifest.systems}
+    outcomes["`quality=best`"] = measure(engine, best_quality(engine), task.test)
+    default = outcomes[engine.manifest.choose()].report
+    rows = [
+        [
+            name,
+            *(against(default, outcome.report, metric) for metric in ("bleu", "ribes")),
+            f"{outcome.sentences_per_second:,.0f}",
+        ]
+        for name, outcome in outcomes.items()
+    ]
+    rows[0].append(f"{cost.cpu_seconds / 60:.0f} CPU-minutes, {cost.gigabytes:.1f} GB")
+    header = [arguments.pair, "BLEU", "RIBES", "Sentences/s", "Training all"]
+    publish("performance.md", f"kftt-{arguments.pair}", header, rows)
+
+
+if __name__ == "__main__":
+    main()
