@@ -12,11 +12,11 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
-from tsugiki.arrays import NONE, Records, row
+from tsugiki.arrays import NONE, Doubles, Records, row
 from tsugiki.explanation import explain
 from tsugiki.model.loading import Model
 from tsugiki.negation import has_negation, is_plainly_negative
-from tsugiki.rescoring.rescorer import LIST_SIZE, Listing, widened
+from tsugiki.rescoring.rescorer import LIST_SIZE, Listing, Place, widened
 from tsugiki.results import BatchResult, Options, SentenceResult
 from tsugiki.search.kbest import Derivations
 from tsugiki.search.reading import Word, read_words
@@ -39,6 +39,7 @@ class _Candidate(NamedTuple):
     source: Any  # as that system's backend prepared it
     derivations: Derivations
     number: int
+    rescored: Doubles | None
 
 
 class Prepared(NamedTuple):
@@ -123,10 +124,10 @@ class Engine:
             order = self.model.rescorer.rank(prepared.tokens, lists)
         else:
             lists = self.listings(prepared, systems, wanted, False, margin)
-            order = [(0, number) for number in range(len(lists[0].derivations.scores))]
+            order = [Place(0, number) for number in range(len(lists[0].derivations.scores))]
         return [
-            _Candidate(systems[which], prepared.inputs[which], lists[which].derivations, at)
-            for which, at in order[:wanted]
+            _Candidate(systems[which], prepared.inputs[which], lists[which].derivations, at, features)
+            for which, at, features in order[:wanted]
         ]
 
     def _spelling(self, candidate: _Candidate) -> tuple[str, ...]:
@@ -154,7 +155,7 @@ class Engine:
     def _result(self, analysed: Analysed, candidates: list[_Candidate], options: Options) -> SentenceResult:
         sentence, unknown, explanation = analysed.sentence, 0, None
         renderings: list[Rendering] = []
-        for system, source, derivations, number in candidates:
+        for system, source, derivations, number, rescored in candidates:
             read = read_words(derivations, number, self.model.target_words, len(sentence))
             words = self._respell(sentence, read)
             if not renderings:
@@ -162,6 +163,9 @@ class Engine:
                 if options.explain:
                     explanation = explain(
                         self.model, system, analysed, source, derivations.starting_at(number), words
+                    )
+                    explanation["rescoring"] = (
+                        None if rescored is None else self.model.rescorer.explain(rescored)
                     )
             links = [
                 Link(sentence.starts[token], sentence.ends[token], at)

@@ -96,7 +96,9 @@ def _piece_text(model: Model, sentence: Sentence, piece: Record) -> str:
     entry = model.source_vocabulary.words[piece["symbols"][0]]
     if 0 <= piece["token"] < len(sentence):
         word = sentence.words[piece["token"]]
-        return word if piece["symbols"][0] == UNKNOWN or word.lower() == entry else entry  # or half of it
+        return (
+            word if piece["symbols"][0] == UNKNOWN or entry in (word, word.lower()) else entry
+        )  # or half of it
     return symbol_name(entry)
 
 

@@ -7,6 +7,7 @@ from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
 from tsugiki.rescoring.consensus import expected_bleu
 from tsugiki.rescoring.rescorer import Rescorer
+from tsugiki.results import Options
 
 
 def listed(engine, texts):
@@ -29,8 +30,23 @@ def test_each_listed_spelling_is_ranked_once(tiny_models):
             for which, (*_, best) in enumerate(listings)
             for at in range(len(best.scores))
         }
-        ranked = [spelled[place] for place in engine.model.rescorer.rank(tokens, listings)]
+        ranked = [spelled[place[:2]] for place in engine.model.rescorer.rank(tokens, listings)]
         assert sorted(ranked) == sorted(set(spelled.values()))
+
+
+def test_an_explanation_accounts_for_the_rescoring(tiny_models):
+    engine = Engine(tiny_models / "en-ja")
+    usual, best = (
+        engine.translate(SENTENCES["en"][:1], Options("t2s", 0, True, quality))
+        .sentences[0]
+        .explanation["rescoring"]
+        for quality in ("default", "best")
+    )
+    assert usual is None
+    assert best["features"]["t2s"] == 1
+    assert best["features"]["network_forward"] != 0
+    total = sum(value * best["weights"][name] for name, value in best["features"].items())
+    assert total == pytest.approx(best["score"], abs=0.01)
 
 
 def test_the_weights_decide_between_the_systems(tiny_models):
@@ -38,7 +54,7 @@ def test_the_weights_decide_between_the_systems(tiny_models):
     ((tokens, listings),) = listed(engine, ["トムはゾルブを飲みます"])
     for which, listing in enumerate(listings):
         weights = {listing.backend: 1e6, f"{listing.backend}_behind": 1e3}
-        assert Rescorer(weights, None, engine.model.spelling_ids).rank(tokens, listings)[0] == (which, 0)
+        assert Rescorer(weights, None, engine.model.spelling_ids).rank(tokens, listings)[0][:2] == (which, 0)
 
 
 @pytest.mark.parametrize("pair", ["en-ja", "ja-en"])

@@ -211,7 +211,7 @@ def test_text_stays_text(page):
     enter(page, f"He likes {markup} dogs. It is <i>big</i>.")
     expect(page.locator(T2S)).to_contain_text(markup)
     expect(page.locator("#made, #bold, main i")).to_have_count(0)
-    assert not re.search("[\ue000\ue001]", page.locator("#why").text_content())
+    assert not re.search("[\ue000-\ue002]", page.locator("#why").text_content())
 
 
 def test_a_dark_phone_needs_no_sideways_scrolling(visit, server):

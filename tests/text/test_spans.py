@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tsugiki.text.anchors import Anchor, anchors
-from tsugiki.text.markers import LITERAL, MARKERS, NUMBER
+from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
 from tsugiki.text.spans import apply_edits, is_plain, protect, usual_marks
 from tsugiki.text.width import fold_width
 
@@ -161,3 +161,16 @@ def test_anchors():
 
 def test_fold_width_is_not_nfkc():
     assert fold_width("Ａｚ９²①ｶ") == "Az9²①ｶ"
+
+
+@pytest.mark.parametrize(
+    ("figures", "marker"),
+    [
+        *((figures, YEAR) for figures in ("794", "1987", "2000", "1368-1394", "nineteen eighty-four")),
+        *((figures, NUMBER) for figures in ("150", "600", "1500", "1,987", "5:00", "19.87", "3000", "$1999")),
+    ],
+)
+def test_only_what_looks_like_a_year_is_marked_as_one(figures, marker):
+    text, spans = protect(f"It was about {figures} then.", "en", "ja")
+    assert [character for character in text if character in MARKERS] == [marker]
+    assert anchors([marker], spans)[0].key.startswith(NUMBER)

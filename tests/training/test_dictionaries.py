@@ -58,6 +58,7 @@ def test_rules_are_made_of_common_senses_and_of_compounds(edict):
         "wheelbarrow": "猫",
         "run": "走る",
         "dash": "走る",
+        "frog": "かえる",
         "solar cell": "太陽電池",
     }
 

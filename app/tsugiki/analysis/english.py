@@ -3,12 +3,12 @@
 import re
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.text.markers import LITERAL, MARKERS, NUMBER
+from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
 from tsugiki.text.width import fold_width
 
 _STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”„", "'''\"\"\"")
-MARKER_TAGS = {LITERAL: "NNP", NUMBER: "CD"}
-STAND_INS = {LITERAL: "Zarko", NUMBER: "12"}
+MARKER_TAGS = {LITERAL: "NNP", NUMBER: "CD", YEAR: "CD"}
+STAND_INS = {LITERAL: "Zarko", NUMBER: "12", YEAR: "1987"}
 
 _LETTER = r"[^\W\d_]"
 _WORD_CHARACTER = r"(?:[^\W_]|[\u0300-\u036f\xad])"  # with combining accents and the soft hyphen
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     | (?:https?://|www\.)[!#-'*-;=?-~]{{0,2000}}[a-z0-9/]
     | [a-z0-9][a-z0-9._+-]{{0,63}}+@[a-z0-9-]{{1,63}}+(?:\.[a-z0-9-]{{1,63}}+)+
     | [a-z0-9][a-z0-9.-]{{0,63}}\.(?:com|org|net|edu|gov|html?|docx?|xlsx?|pdf|txt|jpg){_END}
-    | (?:{_TITLES})\. | no\.(?=[ ]?[\d{NUMBER}]) | ph\.d\.?
+    | (?:{_TITLES})\. | no\.(?=[ ]?[\d{NUMBER}{YEAR}]) | ph\.d\.?
     | (?:{_ABBREVIATIONS})\.{_MORE_WORDS}
     | [a-z](?:\.[a-z]){{1,8}}{_END}(?:\.{_MORE_WORDS})?
     | (?-i:[A-HJ-Z]\.(?=[ ][A-Z]))  # an initial

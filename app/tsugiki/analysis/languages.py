@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from tsugiki.analysis import chinese, english, japanese
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.text.markers import LITERAL, NUMBER
+from tsugiki.text.markers import LITERAL, NUMBER, YEAR
 
 # From a string to the vocabulary entries that may stand for it, the most telling first.
 Keys = Callable[[str], list[str]]
 Tokenize = Callable[[str], Sentence]
 
-_MARKER_UPOS = {LITERAL: "PROPN", NUMBER: "NUM"}
+_MARKER_COLUMNS = {LITERAL: (LITERAL, "PROPN"), NUMBER: (NUMBER, "NUM"), YEAR: (NUMBER, "NUM")}  # lemma, tag
 
 
 class Language(NamedTuple):
@@ -26,10 +26,10 @@ class Language(NamedTuple):
     def set_tags(self, sentence: Sentence, lemmas: list[str], upos: list[str], xpos: list[str]) -> None:
         """Fill in a tagger's columns, and overrule them for the markers."""
         sentence.lemmas, sentence.upos, sentence.xpos = lemmas, upos, xpos
-        if LITERAL in sentence.words or NUMBER in sentence.words:
+        if not self.marker_tags.keys().isdisjoint(sentence.words):
             for at, word in enumerate(sentence.words):
                 if word in self.marker_tags:
-                    lemmas[at], upos[at], xpos[at] = word, _MARKER_UPOS[word], self.marker_tags[word]
+                    lemmas[at], upos[at], xpos[at] = *_MARKER_COLUMNS[word], self.marker_tags[word]
 
 
 LANGUAGES = {

@@ -1,7 +1,7 @@
 """Ranking the translations that one or more systems list for a sentence."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,12 @@ class Listing(NamedTuple):
     features: Sequence[str]
     nat: float
     derivations: Derivations
+
+
+class Place(NamedTuple):
+    listing: int
+    number: int
+    features: Doubles | None = None  # by which it was ranked, if its decoder did not do that alone
 
 
 class Judge(NamedTuple):
@@ -78,6 +84,13 @@ class Rescorer:
         self._columns = {feature: column for column, feature in enumerate(weights)}
         self._judge, self._spellings = judge, spellings
 
+    def explain(self, features: Doubles) -> dict[str, Any]:
+        return {
+            "score": round(float(features @ self.weights), 4),
+            "features": dict(zip(self.features, features.round(4).tolist(), strict=True)),
+            "weights": dict(zip(self.features, self.weights.tolist(), strict=True)),
+        }
+
     def _decoder_features(self, listing: Listing) -> Doubles:
         best = listing.derivations
         features = np.zeros((len(best.scores), len(self.weights) + 1))  # the last takes those with no weight
@@ -95,8 +108,8 @@ class Rescorer:
             features[:, self._columns.get(name, -1)] = values
         return features[:, :-1], words
 
-    def rank(self, tokens: Records, listings: Sequence[Listing]) -> list[tuple[int, int]]:
-        """Return the listing and the place there of each distinct translation, best first."""
+    def rank(self, tokens: Records, listings: Sequence[Listing]) -> list[Place]:
+        """Return where each distinct translation is, best first."""
         features, words = self.describe(tokens, listings)
         spelled, scores = words._replace(values=self._spellings[words.values]), features @ self.weights
         order = np.argsort(-scores, kind="stable")
@@ -106,7 +119,7 @@ class Rescorer:
         places = [
             (which, at) for which, one in enumerate(listings) for at in range(len(one.derivations.scores))
         ]
-        ranked: dict[bytes, tuple[int, int]] = {}
+        ranked: dict[bytes, Place] = {}
         for number in order.tolist():
-            ranked.setdefault(row(spelled, number).tobytes(), places[number])
+            ranked.setdefault(row(spelled, number).tobytes(), Place(*places[number], features[number]))
         return list(ranked.values())

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from tsugiki.text.edits import Edit, Role, Span
-from tsugiki.text.markers import NUMBER
+from tsugiki.text.markers import NUMBER, YEAR
 
 LARGEST_WORD = 12  # integers up to this stay words, so that 3月 can become March
 
@@ -53,6 +53,10 @@ def write_amount(value: Decimal, target: str) -> str:
 
 def number(start: int, end: int, output: str, key: str, suffix: str = "") -> Edit:
     return Edit(start, end, NUMBER + suffix, Span(output, key, Role.NUMERAL))
+
+
+def year(edit: Edit) -> Edit:
+    return edit._replace(text=YEAR, span=edit.span and edit.span._replace(role=Role.YEAR))
 
 
 def amounts(start: int, end: int, values: list[Decimal], target: str, sign: str = "") -> Edit:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tsugiki.text import english_numbers, han_numbers
 from tsugiki.text.amounts import LARGEST_WORD
 from tsugiki.text.edits import Span
-from tsugiki.text.markers import MARKERS
+from tsugiki.text.markers import MARKERS, NUMBER, YEAR
 
 
 class Anchor(NamedTuple):
@@ -60,7 +60,7 @@ def anchors(words: list[str], spans: Sequence[Span]) -> list[Anchor | None]:
     for at, word in enumerate(words):
         if len(word) == 1 and word in MARKERS:
             span = next(remaining, None)
-            found[at] = Anchor(word + (span.key if span else ""), True)
+            found[at] = Anchor((NUMBER if word == YEAR else word) + (span.key if span else ""), True)
         elif figures := _FIGURES.search(word):
             found[at] = Anchor(figures[0], True)
     return found

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tsugiki.text.markers import LITERAL, NUMBER
+from tsugiki.text.markers import LITERAL, NUMBER, YEAR
 
 
 class Role(Enum):
@@ -11,10 +11,14 @@ class Role(Enum):
 
     NOUN = auto()  # a placeholder, address or piece of code
     NUMERAL = auto()
+    YEAR = auto()
     TERM = auto()  # of a glossary
     ORNAMENT = auto()  # symbols, left out of the sentence where they stand at its edge
     EMOJI = auto()  # an ornament that may also end a sentence
     DIVIDER = auto()  # always stands between sentences, as <br> does
+
+
+_MARKERS = {Role.NUMERAL: NUMBER, Role.YEAR: YEAR}
 
 
 class Span(NamedTuple):
@@ -27,7 +31,7 @@ class Span(NamedTuple):
 
     @property
     def marker(self) -> str:
-        return NUMBER if self.role is Role.NUMERAL else LITERAL
+        return _MARKERS.get(self.role, LITERAL)
 
 
 class Edit(NamedTuple):

@@ -48,6 +48,8 @@ _HEAD = (
 )
 _FIRST_GROUP = re.compile(rf"(?:{_HEAD})(?:[ -](?P<scale>{_SCALE}))?", re.I | re.A)
 _NEXT_GROUP = re.compile(rf"(?<!th),? (?:and )?{_GROUP}(?:[ -](?P<scale>{_SCALE}))?", re.I | re.A)
+# From 501 to 2099, or a range from there. Round hundreds below 1600 are far more often amounts.
+_YEAR_FIGURES = re.compile(r"(?!(?:[5-9]|1[0-5])00\b)(?:[5-9]|1[0-9]|20)[0-9]{2}(?: ?[-–] ?[0-9]{2,4})?")
 _YEAR = re.compile(
     rf"(eighteen|nineteen|twenty)[ -]({_TENS_AND_UNIT}|{_words(10, 19)}|oh[ -]{_DIGIT})"
     r"(?![-\w]| (?:hundred|thousand|\w+illion|dollar|cent|year))",
@@ -112,7 +114,7 @@ def read_spelled(text: str, start: int, target: str) -> Edit | None:
     """Read the number that starts where SPELLED_START matched; None if it stays a word."""
     if year := _YEAR.match(text, start):
         figures = amounts.plain(_value(year[1]) * 100 + _value(year[2]))
-        return amounts.number(start, year.end(), figures, figures)
+        return amounts.year(amounts.number(start, year.end(), figures, figures))
     if read := _read_groups(text, start):
         value, end = read
         value *= _shared_scale(text, end, value)
@@ -147,4 +149,5 @@ def read_figures(text: str, start: int, figures: str, target: str) -> Edit:
         return edit._replace(end=ending.end(), text=edit.text + suffix)
     if text[end : end + 1].isalpha():
         return edit._replace(text=edit.text + " ")  # 50km, 5pm
-    return edit
+    is_price = start and text[start - 1] in "$£€¥"
+    return amounts.year(edit) if _YEAR_FIGURES.fullmatch(figures) and not is_price else edit

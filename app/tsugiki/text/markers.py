@@ -5,5 +5,6 @@ Each is one token to every tokeniser, and comes out of a decoder exactly once, l
 
 LITERAL = "\ue000"  # a placeholder, address, code or glossary term: parsed as a proper noun
 NUMBER = "\ue001"  # parsed as a numeral
+YEAR = "\ue002"  # an English number that looks like a year. Japanese must add 年 to those, and to no others.
 
-MARKERS = LITERAL + NUMBER
+MARKERS = LITERAL + NUMBER + YEAR

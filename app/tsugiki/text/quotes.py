@@ -2,7 +2,7 @@
 
 import re
 
-from tsugiki.text.markers import NUMBER
+from tsugiki.text.markers import NUMBER, YEAR
 
 MAX_DEPTH = 8  # deeper marks are copied as they stand
 
@@ -75,4 +75,4 @@ def _closes(opener: str, mark: str) -> bool:
 
 
 def is_inches(text: str, at: int) -> bool:
-    return text[at] == '"' and at > 0 and (text[at - 1].isdigit() or text[at - 1] == NUMBER)
+    return text[at] == '"' and at > 0 and (text[at - 1].isdigit() or text[at - 1] in (NUMBER, YEAR))

@@ -24,6 +24,7 @@ from tsugiki.preorder.head_final import rules_for
 from tsugiki.preorder.preorderer import new_preorderer
 from tsugiki.text.anchors import Anchor, anchors
 from tsugiki.text.document import split_sentences
+from tsugiki.text.markers import NUMBER, YEAR
 from tsugiki.text.spans import protect
 from tsugiki.training.stages import Advance
 from tsugiki.vocabulary import Vocabulary, symbol
@@ -90,6 +91,7 @@ _analyzer, _source_analyzer = cache(Analyzer), cache(SourceAnalyzer)
 
 
 def read_targets(texts: Sequence[str], language: str, endings_apart: bool, tagged: bool) -> list[Sentence]:
+    texts = [text.replace(YEAR, NUMBER) for text in texts]  # what a rule writes is a number like any other
     sentences = _analyzer(language).tag(texts) if tagged else _analyzer(language).tokenize(texts)
     return list(map(split_endings, sentences)) if endings_apart and language == "ja" else sentences
 

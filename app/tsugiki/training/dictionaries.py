@@ -129,7 +129,8 @@ def read_edict(
         if is_word:
             found.glosses[headword] = ranked[0]
         senses = [gloss for gloss in ranked[:_SENSES] if own[gloss] < _UNCOMMON]
-        if not senses and not is_word and own[ranked[0]] == _UNCOMMON:
+        # A rare Japanese word is left to its gloss: there are too many of them to give each a rule.
+        if not senses and (source == "en" or not is_word) and own[ranked[0]] == _UNCOMMON:
             senses = ranked[:1]
         found.entries.extend((headword, gloss) for gloss in senses)
     return found

@@ -9,6 +9,8 @@ from tsugiki.analysis.trees.grammar import Grammar
 from tsugiki.arrays import Ints, Ragged, offsets_of
 from tsugiki.vocabulary import symbol
 
+_NAME_TAGS = frozenset(("NNP", "NNPS"))
+
 TOKEN = np.dtype(
     [
         ("word", np.int32),
@@ -22,10 +24,13 @@ TOKEN = np.dtype(
 
 
 def encode_tokens(sentences: Sequence[Sentence], grammar: Grammar, word_id: Callable[[str], int]) -> Ragged:
-    """Return a row of TOKEN records for each sentence. Source words are looked up in lower case."""
+    """Return a row of TOKEN records for each sentence.
+
+    Words are looked up in lower case, but those tagged NNP first as they stand: May is not may, nor US us.
+    """
     rows = [
         (
-            word_id(word.lower()),
+            (tag in _NAME_TAGS and word_id(word)) or word_id(word.lower()),
             word_id(lemma.lower()),
             word_id(symbol("tag", tag)),
             head,

@@ -1,10 +1,10 @@
 // What an explanation says about its words.
 
 const LITERAL = "\ue000";
-const NUMBER = "\ue001";
+const NUMBERS = /[\ue001\ue002]/g;
 
 /** Name the characters that stand for protected spans, which no font can draw. */
-export const readable = (text) => text.replaceAll(LITERAL, "‹kept›").replaceAll(NUMBER, "‹number›");
+export const readable = (text) => text.replaceAll(LITERAL, "‹kept›").replaceAll(NUMBERS, "‹number›");
 
 /** Return each preordered word's `text`, its source `token` (null for an inserted particle) and its `rule`. */
 export const preorderedWords = (sentence) =>
