@@ -215,19 +215,21 @@ class Estimation:
             lambda _: factor_model(side, self.bitext, self.rows, *plan)._asdict(),
         )
 
+    def _material(self, preorder: str | None) -> Material:
+        target, links = TargetSide(**self._target.arrays), Ragged(**self.alignment.arrays)
+        return Material(self.bitext, self.view(preorder), target, links, self.rows)
+
     def _table(self, system: System, table: TableEntry) -> Stage:
         plan = plan_table(system, table, self.settings, self.reader.source)
         preorder = None if table.backoff else system.preorder
         classifier = self.classifier(preorder)
-
-        def make(advance: Advance) -> Arrays:
-            target, links = TargetSide(**self._target.arrays), Ragged(**self.alignment.arrays)
-            return make_table(
-                plan, Material(self.bitext, self.view(preorder), target, links, self.rows), advance
-            )._asdict()
-
         inputs = self.alignment.key, self._target.key, classifier.key if classifier else preorder, plan
-        return self.stages.run(f"Extracting {table.part}", make_table, (inputs, self._rows_key), make)
+        return self.stages.run(
+            f"Extracting {table.part}",
+            make_table,
+            (inputs, self._rows_key),
+            lambda advance: make_table(plan, self._material(preorder), advance)._asdict(),
+        )
 
     def _network(self) -> Stage:
         settings = self.settings
@@ -239,13 +241,11 @@ class Estimation:
             settings.seed,
         )
 
-        def make(advance: Advance) -> Arrays:
-            target = TargetSide(**self._target.arrays)
-            links = self.rows.of_sentences(Ragged(**self.alignment.arrays))
-            return make_network(self.bitext, self.reader.source, target, links, plan, advance)._asdict()
-
         return self.stages.run(
-            "Fitting the network", make_network, (self.alignment.key, self._target.key, plan), make
+            "Fitting the network",
+            make_network,
+            (self.alignment.key, self._target.key, self._rows_key, plan),
+            lambda advance: make_network(self._material(None), self.reader.source, plan, advance)._asdict(),
         )
 
     def parts(self, manifest: Manifest) -> Iterator[tuple[str, Arrays]]:

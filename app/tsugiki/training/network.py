@@ -3,14 +3,13 @@
 import numpy as np
 
 from tsugiki.analysis.trees.head_rules import grammar_of
-from tsugiki.arrays import Longs, Ragged, row_count, take
+from tsugiki.arrays import Longs, Ragged, take
 from tsugiki.model.parts import unpack_words
 from tsugiki.rescoring.questions import Translations
 from tsugiki.rescoring.stored import Lexicon, StoredNetwork, store_network
-from tsugiki.training.bitext import Bitext
 from tsugiki.training.network_fitting import NetworkPlan, fit_network
 from tsugiki.training.stages import Advance
-from tsugiki.training.target_side import TargetSide
+from tsugiki.training.tables import Material
 from tsugiki.vocabulary import symbol
 
 _LEAST_COUNT = 2  # words seen once teach it what to expect of rare ones
@@ -21,11 +20,9 @@ def _commonest(words: list[str], counts: Longs, most: int) -> list[str]:
     return [words[number] for number in chosen.tolist()]
 
 
-def make_network(
-    bitext: Bitext, language: str, target: TargetSide, links: Ragged, plan: NetworkPlan, advance: Advance
-) -> StoredNetwork:
-    """Learn from as many of the first rows as `links` has."""
-    rows = np.arange(row_count(links))
+def make_network(material: Material, language: str, plan: NetworkPlan, advance: Advance) -> StoredNetwork:
+    bitext, _, target, links, (sentences, weights) = material
+    rows = np.repeat(np.arange(sentences), weights[:sentences])
     source_words, target_words = unpack_words(bitext.source_words), unpack_words(target.words)
     roles = grammar_of(language).roles
     counts = np.maximum.reduce(
@@ -38,6 +35,8 @@ def make_network(
         [*(symbol("role", role) for role in roles), *_commonest(source_words, counts, plan.vocabulary)],
         _commonest(target_words, np.bincount(target.plain_text), plan.vocabulary),
     )
-    corpus = Translations(bitext.source, rows, take(Ragged(target.text, bitext.target_offsets), rows), links)
+    corpus = Translations(
+        bitext.source, rows, take(Ragged(target.text, bitext.target_offsets), rows), take(links, rows)
+    )
     symbols = lexicon.symbols(source_words, target_words, roles)
     return store_network(fit_network(corpus, symbols, plan, advance), lexicon)

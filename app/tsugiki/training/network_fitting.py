@@ -127,7 +127,9 @@ def _gradients(
 
 
 def _part_of(corpus: Translations, rows: Longs) -> Translations:
-    return Translations(corpus.sources, rows, take(corpus.targets, rows), take(corpus.links, rows))
+    return Translations(
+        corpus.sources, corpus.originals[rows], take(corpus.targets, rows), take(corpus.links, rows)
+    )
 
 
 def fit_network(corpus: Translations, symbols: Symbols, plan: NetworkPlan, advance: Advance) -> Network:

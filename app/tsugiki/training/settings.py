@@ -116,7 +116,7 @@ class Settings(BaseModel):
         default=4,
         ge=1,
         le=100,
-        description="How many times they and dictionary entries count, for rules and in pruning LMs.",
+        description="How many times they and dictionary entries count: in rules, the network and LM pruning.",
     )
 
     network: bool | None = Field(
