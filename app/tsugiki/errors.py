@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user: it says what is wrong and what to do."""
 
+from collections.abc import Collection
+
 
 class TsugikiError(Exception):
     """The base of every error that Tsugiki raises on purpose."""
@@ -11,3 +13,8 @@ class InputError(TsugikiError, ValueError):
 
 class ModelError(TsugikiError):
     """A model is missing, damaged or too new."""
+
+
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"There is no {name} {value[:80]!r}. Choose from: {', '.join(choices)}.")

@@ -13,7 +13,7 @@ from tsugiki.analysis.trees.building import SHAPES, build_tree
 from tsugiki.analysis.trees.display import bracket, nest
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
-from tsugiki.errors import InputError
+from tsugiki.errors import InputError, check_choice
 from tsugiki.model.loading import Model
 from tsugiki.model.manifest import Preorder, read_manifest
 from tsugiki.paths import SHIPPED_MODELS
@@ -81,13 +81,9 @@ def describe(
     parsers: Path | None = None,
 ) -> list[str]:
     """Return a string for each raw line: with `tokens` one line, and with `tree` one for each sentence."""
-    for name, value, choices in (
-        ("format", format, FORMATS),
-        ("preorder", preorder or "none", PREORDERS),
-        ("binarization", shape, SHAPES),
-    ):
-        if value not in choices:
-            raise InputError(f"There is no {name} '{value}'. Choose from {', '.join(choices)}.")
+    check_choice("format", format, FORMATS)
+    check_choice("preorder", preorder or "none", PREORDERS)
+    check_choice("binarization", shape, SHAPES)
     if format != "tokens" and preorder not in (None, "none"):
         raise InputError("A preordering is a list of tokens: use it with the format 'tokens'.")
     parser = _analyzer(language, analyzer, parsers, model)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from tsugiki.cache import Cache, cache_key
 from tsugiki.corpus.languages import LONGEST_CODE, code_language
-from tsugiki.errors import InputError
+from tsugiki.errors import InputError, check_choice
 from tsugiki.jobs import Job, Kind, read_result
 from tsugiki.model.catalog import Catalog, Entry
 from tsugiki.results import Options
@@ -85,8 +85,7 @@ def source_of(code: str) -> str:
 
 def _check(request: Request, catalog: Catalog) -> None:
     """Refuse the options that are wrong whatever the texts' languages turn out to be."""
-    if request.format not in FORMATS:
-        raise InputError(f"There is no format {request.format[:40]!r}. Choose from: {', '.join(FORMATS)}.")
+    check_choice("format", request.format, FORMATS)
     if request.alternatives < 0:
         raise InputError("'alternatives' cannot be negative.")
     if not 1 <= request.max_depth <= DEEPEST_ALLOWED:

@@ -9,14 +9,12 @@ from typing import Protocol
 
 from tsugiki.analysis.languages import LANGUAGES, Tokenize
 from tsugiki.analysis.parser_folder import MANIFEST, ParserFolder
-from tsugiki.analysis.sentence import ROOT, Sentence
-from tsugiki.errors import InputError
+from tsugiki.analysis.sentence import COLUMNS, ROOT, Sentence
+from tsugiki.errors import InputError, check_choice
 from tsugiki.paths import SHIPPED_MODELS
 
 ROUTES = ("onnx", "stanza")
 LONGEST_PIECE = 256  # words. Parsing is quadratic, so a longer sentence is analysed in pieces.
-
-_TOKEN_COLUMNS = ("words", "starts", "ends", "lemmas", "upos", "xpos", "inflections", "readings")
 
 
 class _Route(Protocol):
@@ -29,7 +27,7 @@ def _pieces(sentence: Sentence) -> list[Sentence]:
     if 0 < len(sentence) <= LONGEST_PIECE:
         return [sentence]
     return [
-        Sentence(sentence.text, **{c: getattr(sentence, c)[at : at + LONGEST_PIECE] for c in _TOKEN_COLUMNS})
+        Sentence(sentence.text, **{c: getattr(sentence, c)[at : at + LONGEST_PIECE] for c in COLUMNS})
         for at in range(0, len(sentence), LONGEST_PIECE)
     ]
 
@@ -61,12 +59,8 @@ class Analyzer:
     """
 
     def __init__(self, language: str, route: str = "onnx", folder: Path | None = None) -> None:
-        if language not in LANGUAGES:
-            raise InputError(
-                f"Cannot analyse the language {language!r}. Choose from: {', '.join(LANGUAGES)}."
-            )
-        if route not in ROUTES:
-            raise InputError(f"There is no analyzer {route!r}. Choose from: {', '.join(ROUTES)}.")
+        check_choice("language", language, LANGUAGES)
+        check_choice("analyzer", route, ROUTES)
         if route == "stanza" and not all(map(find_spec, ("stanza", "onnx"))):
             raise InputError("The Stanza analyzer is not installed. Run: pip install 'tsugiki[stanza]'")
         self.language = language

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from tsugiki.analysis.english import ANY_OTHER
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.text.markers import LITERAL, NUMBER
+from tsugiki.text.markers import LITERAL, NUMBER, YEAR
 from tsugiki.text.width import fold_width
 
 if TYPE_CHECKING:
     from opencc import OpenCC
 
 SEGMENTER = "segmenter.bin"
-MARKER_TAGS = {LITERAL: "NNP", NUMBER: "CD"}
-STAND_INS = {LITERAL: "Zarko", NUMBER: "12"}
+MARKER_TAGS = {LITERAL: "NNP", NUMBER: "CD", YEAR: "CD"}
+STAND_INS = {LITERAL: "Zarko", NUMBER: "12", YEAR: "1987"}
 
 HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN_RUN = re.compile(f"[{HAN}]{{1,200}}")  # bounded, because the dictionaries are slow on endless runs

@@ -3,27 +3,14 @@
 from os.path import commonprefix
 from typing import Any
 
-from tsugiki.analysis.sentence import ROOT, Sentence
+from tsugiki.analysis.sentence import COLUMNS, ROOT, Sentence
 
 ENDING_TAG = "語尾"
-
-_COLUMNS = (
-    "words",
-    "starts",
-    "ends",
-    "lemmas",
-    "upos",
-    "xpos",
-    "heads",
-    "relations",
-    "inflections",
-    "readings",
-)
 
 
 def split_endings(sentence: Sentence) -> Sentence:
     """Return the sentence with each ending as a token of its own. If parsed, it depends on its stem."""
-    columns = {name: getattr(sentence, name) for name in _COLUMNS if getattr(sentence, name)}
+    columns = {name: getattr(sentence, name) for name in COLUMNS if getattr(sentence, name)}
     rows: list[dict[str, Any]] = []
     places = []
     for at, (word, lemma) in enumerate(zip(sentence.words, sentence.lemmas, strict=True)):

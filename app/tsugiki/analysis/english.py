@@ -18,7 +18,8 @@ _TITLES = "mrs?|ms|dr|prof|st|mt|jr|sr|vs|messrs|capt|lt|sgt"
 _ABBREVIATIONS = "etc|inc|corp|ltd|co|ft|ave|blvd|dept|approx|jan|feb|aug|sept?|oct|nov|dec|vol|gen|gov|rev"
 _PREFIXES = "e|anti|co|counter|de|ex|inter|mid|mis|multi|non|over|post|pre|pro|re|semi|sub|un|vice"
 _EMOJI_PART = r"(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d[\u2600-\u2bff\U0001f300-\U0001faff])"
-ANY_OTHER = rf"[^\s\x00-\x1f\x7f\u200b\ufeff]{_EMOJI_PART}*+"  # a visible character, or a whole emoji
+# A marker, a visible character, or a whole emoji.
+ANY_OTHER = rf"(?:[{MARKERS}]|[^\s\x00-\x1f\x7f\u200b\ufeff]{_EMOJI_PART}*+)"
 _MORE_WORDS = r"(?=[\s,;:)]{1,3}\w)"  # otherwise the full stop ends the sentence
 
 # Whatever can fail after reading ahead has a bounded length, so that time stays linear.
@@ -43,7 +44,6 @@ _TOKEN = re.compile(
       (?:(?!{_CLITIC})(?:{_WORD_CHARACTER}|(?<={_LETTER})['_](?={_LETTER})))++
     | [:;]-?[()](?!\S) | [.?!]++ | -++ | \*++ | =++ | _++ | <++ | >++ | \+++
     | [\U0001f1e6-\U0001f1ff]{{2}}  # a flag
-    | [{MARKERS}]
     | {ANY_OTHER}
     """,
     re.VERBOSE | re.IGNORECASE,

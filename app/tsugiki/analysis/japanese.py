@@ -2,32 +2,26 @@
 
 import csv
 import re
-import shlex
 import threading
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import NamedTuple
-
-import fugashi
-import unidic_lite
+from typing import Any, NamedTuple
 
 from tsugiki.analysis.japanese_tags import universal_tags
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.text.markers import LITERAL, NUMBER
+from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
+from tsugiki.text.mecab import PIECE, new_tagger
 from tsugiki.text.width import fold_width
 
 _NAME, _NUMERAL = "堺", "5"  # one character each, so that MeCab cannot cut them
-MARKER_TAGS = {LITERAL: "名詞-固有名詞-一般", NUMBER: "名詞-数詞"}
-STAND_INS = {LITERAL: _NAME, NUMBER: _NUMERAL}
+MARKER_TAGS = {LITERAL: "名詞-固有名詞-一般", NUMBER: "名詞-数詞", YEAR: "名詞-数詞"}
+STAND_INS = {LITERAL: _NAME, NUMBER: _NUMERAL, YEAR: _NUMERAL}
 # UniDic lacks these variants. Only MeCab sees the replacements.
 _VARIANTS = {",": "，", "｡": "。", "､": "、", "｢": "「", "｣": "」", '"': "”", "'": "’", "‘": "’", "“": "”"}
 
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f\u200b\ufeff]")
-_WHOLE = re.compile(rf"[{LITERAL}{NUMBER}\ud800-\udfff]|(?<![0-9])[0-9]++(?:[.,][0-9]++)++")
+_WHOLE = re.compile(rf"[{MARKERS}\ud800-\udfff]|(?<![0-9])[0-9]++(?:[.,][0-9]++)++")
 _VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
-# MeCab's time is quadratic in a run of one script, so it gets a long text in pieces.
-_PIECE = re.compile(r".{1,500}(?:$|[。、 ])|.{1,500}")
 _LOCK = threading.Lock()
 
 
@@ -40,13 +34,9 @@ class _Entry(NamedTuple):
 
 
 @cache
-def _mecab() -> fugashi.GenericTagger:
-    folder = Path(unidic_lite.DICDIR)
-    line = r"%m\t%H\n"
-    dictionary = ["-r", str(folder / "mecabrc"), "-d", str(folder)]
-    output = ["-O", "", "-F", line, "-U", line, "-E", "EOS"]
+def _mecab() -> Any:
     # By default an unknown word of over 24 letters falls into single letters.
-    return fugashi.GenericTagger(shlex.join([*dictionary, *output, "--max-grouping-size", "500"]))
+    return new_tagger(r"%m\t%H\n", r"%m\t%H\n", "-E", "EOS", "--max-grouping-size", "500")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -72,7 +62,7 @@ def tokenize(text: str) -> Sentence:
     seen = _VARIANT.sub(lambda variant: _VARIANTS[variant[0]], _WHOLE.sub(_stand_in, plain))
     whole_ends = {whole.start(): whole.end() for whole in _WHOLE.finditer(plain)}
     with _LOCK:
-        outputs = [_mecab().parse(piece) for piece in _PIECE.findall(seen)]
+        outputs = [_mecab().parse(piece) for piece in PIECE.findall(seen)]
 
     sentence = Sentence(text, [], [], [])
     end = 0

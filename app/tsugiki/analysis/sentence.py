@@ -1,6 +1,6 @@
 """An analysed sentence."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,3 +29,6 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+COLUMNS = tuple(column.name for column in fields(Sentence) if column.name not in ("text", "arc_scores"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.errors import InputError
+from tsugiki.errors import InputError, check_choice
 from tsugiki.evaluation.convention import scoring_text, scoring_tokens, signature, word_ids
 from tsugiki.evaluation.metrics import METRICS, Segment
 
@@ -75,8 +75,7 @@ def evaluate(
         raise InputError("The references hold no text to score against.")
     statistics = {}
     for name in metrics:
-        if name not in METRICS:
-            raise InputError(f"Unknown metric '{name}'. Choose from: {', '.join(METRICS)}.")
+        check_choice("metric", name, METRICS)
         statistics[name] = np.array(list(map(METRICS[name].statistics, outputs, expected)), np.float64)
     return Report(
         scores={name: METRICS[name].score(rows.sum(axis=0)) for name, rows in statistics.items()},

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from tsugiki.corpus.files import decode_text
-from tsugiki.errors import InputError
+from tsugiki.errors import InputError, check_choice
 from tsugiki.files.gettext import read_catalogue
 from tsugiki.files.markdown import read_markdown
 from tsugiki.files.parts import Part, Slot, Text
@@ -76,8 +76,7 @@ def read_file(name: str, content: bytes, source: str, target: str) -> Translatab
         raise InputError(
             f"Cannot translate {name[:200]!r}. Its name must end in one of: {', '.join(SUFFIXES)}."
         )
-    if target not in TARGETS:
-        raise InputError(f"Cannot translate into {target[:40]!r}. Choose from: {', '.join(TARGETS)}.")
+    check_choice("target language", target, TARGETS)
     reader = _READERS[suffix]
     # In prose, a declaration is an example, and says nothing of the file that it stands in.
     declares = reader in (_read_page, read_catalogue, read_xliff)

@@ -6,12 +6,11 @@ from itertools import accumulate
 
 from tsugiki.glossary.english import EnglishIndex
 from tsugiki.text.markers import LITERAL
+from tsugiki.text.mecab import PIECE
 from tsugiki.text.readings import Morpheme, morphemes
 from tsugiki.text.scripts import CJK, KATAKANA
 
 _MOST_WORDS = 12  # of a term that ends in a verb or an adjective
-# MeCab's time is quadratic in a run of one script.
-_PIECE = re.compile(r".{1,500}(?:$|[。、 ])|.{1,500}", re.S)
 _CJK = re.compile(f"[{CJK}]")
 _INSIDE_LATIN = re.compile(rf"(?<=[^\W{CJK}])[^\W{CJK}]")
 _INSIDE_KATAKANA = re.compile(f"(?<=[{KATAKANA}])[{KATAKANA}]")
@@ -75,7 +74,7 @@ class UnspacedIndex:
 
     def _words(self, text: str) -> list[Morpheme]:
         if self._language == "ja":
-            return [word for piece in _PIECE.findall(text) for word in morphemes(piece)]
+            return [word for piece in PIECE.findall(text) for word in morphemes(piece)]
         import rjieba
 
         return [Morpheme(word, *[""] * 7) for word in rjieba.cut(text, False)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tsugiki import __version__
 from tsugiki.analysis import parser_folder
 from tsugiki.analysis.analyzer import Analyzer
-from tsugiki.errors import InputError, ModelError
+from tsugiki.errors import InputError, ModelError, check_choice
 from tsugiki.model.manifest import MANIFEST, Manifest, open_model, read_manifest
 from tsugiki.paths import SHIPPED_MODELS
 
@@ -132,8 +132,7 @@ class Catalog:
         return frozenset(entry.version for entry in self.entries.values())
 
     def named(self, name: str) -> Entry:
-        if name not in self.entries:
-            raise InputError(f"There is no model {name[:80]!r}. Choose from: {', '.join(self.entries)}.")
+        check_choice("model", name, self.entries)
         return self.entries[name]
 
     def route(self, source: str, target: str, name: str | None = None) -> list[Entry]:

@@ -121,5 +121,6 @@ class Rescorer:
         ]
         ranked: dict[bytes, Place] = {}
         for number in order.tolist():
-            ranked.setdefault(row(spelled, number).tobytes(), Place(*places[number], features[number]))
+            which, at = places[number]
+            ranked.setdefault(row(spelled, number).tobytes(), Place(which, at, features[number]))
         return list(ranked.values())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tsugiki.errors import InputError
+from tsugiki.errors import InputError, check_choice
 from tsugiki.text.edits import Edit
 from tsugiki.text.enclosing import Wrapper
 from tsugiki.text.marked import MarkedText
@@ -124,13 +124,9 @@ def read_document(
     max_depth: int = MAX_DEPTH,
 ) -> Document:
     """Find the sentences of plain text or HTML that `memory` lacks, with `glossary`'s terms as spans."""
-    if source not in SOURCES or target not in TARGETS:
-        raise InputError(
-            f"Cannot translate {source!r} into {target!r}. Sources: {', '.join(SOURCES)}. "
-            f"Targets: {', '.join(TARGETS)}."
-        )
-    if format not in FORMATS:
-        raise InputError(f"Unknown format {format!r}. Choose from: {', '.join(FORMATS)}.")
+    check_choice("source language", source, SOURCES)
+    check_choice("target language", target, TARGETS)
+    check_choice("format", format, FORMATS)
     if not glossary and not memory and _is_lone_sentence(text, source):
         return Document([text], [_LoneSentence(text, 0, source, target, format == "html")])
     check_unicode(text)

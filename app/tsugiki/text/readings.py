@@ -2,8 +2,9 @@
 
 import re
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
+
+from tsugiki.text.mecab import new_tagger
 
 _NOT_FOR_MECAB = re.compile(r"[\s\x00\ud800-\udfff]")
 
@@ -21,13 +22,7 @@ class Morpheme(NamedTuple):
 
 @cache
 def _tagger() -> Any:
-    import fugashi
-    import unidic_lite
-
-    folder = Path(unidic_lite.DICDIR).as_posix()
-    # Formatted output is copied in one call, so threads cannot see one another's stale nodes.
-    formats = r'-O "" -F "%m\\t%f[17]\\t%f[1]\\t%f[12]\\t%f[7]\\t%f[0]\\t%f[10]\\t%f[5]\\n" -U "%m\\n" -E ""'
-    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" {formats}')
+    return new_tagger(r"%m\t%f[17]\t%f[1]\t%f[12]\t%f[7]\t%f[0]\t%f[10]\t%f[5]\n", r"%m\n", "-E", "")
 
 
 def morphemes(text: str) -> list[Morpheme]:
