@@ -90,9 +90,16 @@ def english_task(data: Path, name: str, pair: str, scratch: Path, size: int | No
 
 
 def train_variant(task: Task, settings: dict[str, Any], scratch: Path, **job: Any) -> Engine:
-    """Train with `settings` in place of the defaults. Stages that variants share are done once."""
+    """Train with `settings` in place of the defaults, and no network. Shared stages are done once."""
     out = scratch / f"model-{task.source}-{task.target}"
-    common = Job(task.train, task.source, task.target, out, [task.dev], read_settings(None, settings))
+    common = Job(
+        task.train,
+        task.source,
+        task.target,
+        out,
+        [task.dev],
+        read_settings(None, {"network": False} | settings),
+    )
     train(common._replace(stages=scratch / "stages", quiet=True, **job))
     return Engine(out, parsers=job.get("parsers"))
 

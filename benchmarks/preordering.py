@@ -8,7 +8,6 @@ from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.empty.features import HEARER, SPEAKER
 from tsugiki.engine import Engine
 from tsugiki.evaluation.report import Report
-from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.training.empty.parallel import is_single, main_person, pronouns_for
 from tsugiki.training.empty.pipeline import parse_parallel
 from word_order import align, system_tau
@@ -102,11 +101,6 @@ def main() -> None:
             "Paper's RIBES",
         ]
         publish(PAGE, name, header, rows)
-    shipped, test = Engine(SHIPPED_MODELS / "ja-en"), data / "en-ja" / "tatoeba.test.tsv"
-    for system in shipped.manifest.systems:
-        persons.append(
-            [f"shipped, {system}", person_kept(test, measure(shipped, system, test).report.hypotheses)]
-        )
     publish(PAGE, "person", ["Model", "Same subject as the reference"], persons)
 
 

@@ -1,11 +1,11 @@
-"""Scores of the shipped models, written into docs/models.md."""
+"""Scores of the shipped models, written into docs/models.md and docs/empty-categories.md."""
 
 from pathlib import Path
 
-from experiments import argument_parser, best_quality, measure, publish
+from experiments import against, argument_parser, best_quality, measure, publish
+from preordering import person_kept
 from tsugiki.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
-from tsugiki.results import Options
 
 SHIPPED_TESTS = {
     "en-ja": ("en-ja/tatoeba.test", "en-ja/flores.dev"),
@@ -14,26 +14,38 @@ SHIPPED_TESTS = {
 }
 
 
-def cells(engine: Engine, test: Path) -> list[str]:
-    manifest = engine.manifest
-    choices = (
-        Options(manifest.choose("pbmt")),
-        Options("t2s"),
-        best_quality(engine),
-    )
-    outcomes = [measure(engine, options, test) for options in choices]
-    return [
-        manifest.choose(),
-        *(f"{outcome.bleu:.1f} at {outcome.sentences_per_second:,.0f}/s" for outcome in outcomes),
-    ]
+def megabytes(folder: Path) -> str:
+    return f"{sum(path.stat().st_size for path in folder.iterdir()) / 1e6:.0f}"
 
 
 def main() -> None:
-    data, rows = argument_parser(__doc__).parse_args().data, []
+    parser = argument_parser(__doc__)
+    parser.add_argument("--unpruned", type=Path, help="a folder of models trained with models/unpruned.sh")
+    arguments, rows, persons, pruning = parser.parse_args(), [], [], []
     for pair, tests in SHIPPED_TESTS.items():
         engine = Engine(SHIPPED_MODELS / pair)
-        rows += [[pair, f"`{Path(test).name}`", *cells(engine, data / f"{test}.tsv")] for test in tests]
-    publish("models.md", "shipped", ["Model", "Test", "Default", "pbmt", "t2s", "`quality=best`"], rows)
+        choices = {name: engine.manifest.choose(name) for name in ("pbmt", "t2s")}
+        for test in (arguments.data / f"{name}.tsv" for name in tests):
+            outcomes = {name: measure(engine, system, test) for name, system in choices.items()}
+            default = outcomes[engine.manifest.systems[engine.manifest.choose()].backend].report
+            outcomes["best"] = measure(engine, best_quality(engine), test)
+            cells = [
+                f"{against(default, outcome.report)} at {outcome.sentences_per_second:,.0f}/s"
+                for outcome in outcomes.values()
+            ]
+            rows.append([pair, f"`{test.stem}`", *cells])
+            if (pair, test.stem) == ("ja-en", "tatoeba.test"):
+                persons = [[name, person_kept(test, one.report.hypotheses)] for name, one in outcomes.items()]
+            if arguments.unpruned and (whole := arguments.unpruned / pair).is_dir():
+                report = measure(Engine(whole), engine.manifest.choose(), test).report
+                sizes = megabytes(engine.model.folder), megabytes(whole)
+                pruning.append([pair, f"`{test.stem}`", against(default, report), *sizes])
+    publish("models.md", "shipped", ["Model", "Test", "pbmt", "t2s", "`quality=best`"], rows)
+    publish("empty-categories.md", "shipped", ["The shipped model", "Same subject as the reference"], persons)
+    if pruning:
+        publish(
+            "models.md", "pruning", ["Model", "Test", "BLEU unpruned", "MB shipped", "MB unpruned"], pruning
+        )
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from tsugiki.text.romaji import romanize
 from tsugiki.text.scripts import CJK
 from tsugiki.text.sentences import STOPS
 from tsugiki.text.spacing import detokenize, space_words
+from tsugiki.text.units import without_invented_units
 
 _PAIRED = (OPENING + CLOSING).replace("'", "").replace("’", "")  # alone, those two are apostrophes
 _APART = re.escape(_PAIRED) + MARKERS
@@ -172,7 +173,8 @@ def restore(
     filled_in = [word for filling in fillings.values() for word in filling.words]
     if _WORDED.search(source) and not any(_WORDED.search(word.text) for word in [*words, *filled_in]):
         words = _linked_words(source, _untranslated(source), target)  # which is better than lost
-    words = _pair_up(source, _place_markers(source, words, list(fillings)), target, quoted)
+    words = without_invented_units(source, _place_markers(source, words, list(fillings)))
+    words = _pair_up(source, words, target, quoted)
     if not words:
         return []
     quotation = fillings.get(len(source) - 2)
