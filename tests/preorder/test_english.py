@@ -24,6 +24,9 @@ from tsugiki.vocabulary import Vocabulary
         ("She bought apples and oranges.", "She _va0 apples and oranges _va2 bought ."),
         ("Did you read the book?", "you _va0 book _va2 read Did ?"),
         ("he is not a doctor", "he _va0 doctor not is"),
+        ("Close the door.", "door _va2 Close _command ."),
+        ("Don't touch it!", "it _va2 touch n't Do _command !"),
+        ("Want some tea?", "some tea _va2 Want ?"),
         ("The", "The"),
     ],
 )

@@ -27,7 +27,13 @@ HEAD_FINAL_RULES = {
             *("punct", "hyphen", "fixed", "flat", "goeswith", "particle", "nummod"),
         ),
         dropped=("article",),
-        particles={"nsubj:main": "_va0", "nsubj": "_va1", "csubj": "_va1", "obj": "_va2"},
+        particles={
+            "nsubj:main": "_va0",
+            "nsubj": "_va1",
+            "csubj": "_va1",
+            "obj": "_va2",
+            "command": "_command",
+        },
     ),
     "zh": HeadFinalRules(
         in_place=(

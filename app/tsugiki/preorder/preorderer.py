@@ -20,7 +20,7 @@ from tsugiki.vocabulary import symbol
 
 
 class Preorderer(NamedTuple):
-    """All but `attachments` and `weights` are indexed by role."""
+    """The four arrays after `attachments` are indexed by role."""
 
     attachments: Attachments
     placements: Ints
@@ -28,6 +28,7 @@ class Preorderer(NamedTuple):
     particles: Ints  # source symbols, or NONE
     role_symbols: Ints
     weights: Floats  # empty unless a classifier decides
+    punctuation: int  # its role
 
 
 def new_preorderer(
@@ -44,6 +45,7 @@ def new_preorderer(
         np.array([particles.get(role, NONE) for role in grammar.roles], np.int32),
         np.array([word_id(symbol("role", role)) for role in grammar.roles], np.int32),
         read_only(np.zeros(0, np.float32) if weights is None else weights.astype(np.float32)),
+        grammar.role_ids["punct"],
     )
 
 
@@ -87,6 +89,12 @@ def _arrange_one(preorderer: Preorderer, tokens: Records, slots: Ints) -> int:
     if count == 0:  # nothing but words that would be dropped
         for count in range(1, size + 1):
             slots[count - 1] = count - 1
+    root = tree[-1].head
+    if preorderer.particles[tokens[root].role] != NONE:  # it ends the sentence, before the last marks
+        at = count
+        while at and tokens[slots[at - 1] % size].role == preorderer.punctuation:
+            slots[at], at = slots[at - 1], at - 1
+        slots[at], count = size + root, count + 1
     return count
 
 

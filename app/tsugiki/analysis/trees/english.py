@@ -25,7 +25,19 @@ ROLES = {
     **dict.fromkeys(("conj:clause", "parataxis", "discourse", "vocative"), Role(15, 15)),
     "cc": Role(16, 16, "CONJP"),
     "punct": Role(17, 18),
+    "command": Role(4, 5),  # only ever the root's
 }
+_NOT_IN_A_COMMAND = ("nsubj:main", "csubj", "expl", "mark", "conj:clause", "parataxis")
+
+
+def _is_command(sentence: Sentence, roles: list[str], root: int) -> bool:
+    if sentence.xpos[root] != "VB" or sentence.words[-1] == "?":
+        return False
+    return not any(
+        role in _NOT_IN_A_COMMAND or (role == "aux" and lemma.lower() != "do")
+        for role, lemma, head in zip(roles, sentence.lemmas, sentence.heads, strict=True)
+        if head == root
+    )
 
 
 def refine(sentence: Sentence, roles: list[str]) -> None:
@@ -49,3 +61,5 @@ def refine(sentence: Sentence, roles: list[str]) -> None:
             roles[at] = "hyphen"
         elif role in ("advmod", "obj", "obl") and sentence.xpos[at] in ("WP", "WRB", "WDT") and at < head:
             roles[at] = "wh"
+    if roles and _is_command(sentence, roles, root := sentence.heads.index(ROOT)):
+        roles[root] = "command"
