@@ -4,7 +4,8 @@ import pytest
 
 from tsugiki import Translator
 from tsugiki.analysis.analyzer import Analyzer
-from tsugiki.negation import is_plainly_negative
+from tsugiki.analysis.english_negation import with_negated_verb
+from tsugiki.negation import count_negations, is_plainly_negative
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,39 @@ def test_a_plain_negation_survives(translator, backend):
     )
 
 
+@pytest.mark.parametrize("options", [{"backend": "t2s"}, {"backend": "pbmt"}, {"quality": "best"}], ids=str)
+def test_a_negative_subject_or_object_negates_the_verb(translator, options):
+    texts = [
+        "She has no money.",
+        "No changes were saved.",
+        "None of the guests brought wine.",
+        "We found no leaks.",
+    ]
+    for found in translator.translations(texts, "en", "ja", explain=True, alternatives=1, **options):
+        assert any(ending in found.text for ending in ("ない", "無い", "ません", "なかっ"))
+        (why,) = found.sentences
+        assert all(token < len(why["tokens"]) for token, _ in why["alignment"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She has no money.", "She does not have the money ."),
+        ("No one answered.", "No one did not answer ."),
+        ("None of it has been confirmed.", "None of it has not been confirmed ."),
+        ("There is no milk.", "There is not the milk ."),
+        ("He left with no money.", None),
+        ("No, thanks.", None),
+    ],
+)
+def test_only_a_subject_or_object_gives_its_negation_to_the_verb(text, expected):
+    (sentence,) = Analyzer("en").parse([text])
+    moved = with_negated_verb(sentence)
+    assert (moved and " ".join(moved.words)) == expected
+    if moved:
+        assert moved.heads[moved.words.index("not")] == moved.heads.index(-1)
+
+
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
@@ -50,5 +84,43 @@ def test_placeholders_keep_their_particles(translator, backend):
     assert "{user}に" in output or "{user}へ" in output
 
 
+@pytest.mark.parametrize("backend", ["t2s", "pbmt"])
+def test_years_and_other_numbers_are_told_apart(translator, backend):
+    texts = ["The bridge was built around 1850.", "The show starts around 7:30.", "It grew from 140 to 320."]
+    year, time, amounts = translator.translate(texts, "en", "ja", backend=backend)
+    assert "1850年" in year
+    assert "年" not in time + amounts
+
+
+@pytest.mark.parametrize("backend", ["t2s", "pbmt"])
+def test_a_name_is_not_the_word_that_it_spells(translator, backend):
+    texts = ["He left in May.", "The box may contain glass.", "She lives in the US.", "She lives with us."]
+    month, verb, country, pronoun = translator.translate(texts, "en", "ja", backend=backend)
+    assert "5月" in month or "五月" in month
+    assert not set(verb) & set("5五月")
+    assert "アメリカ" in country or "米国" in country
+    assert "アメリカ" not in pronoun
+
+
+def test_a_command_stays_a_command(translator):
+    commands = ["Clean the filter.", "Print the report.", "Check the address.", "If it snows, wear boots."]
+    for output in translator.translate(commands, "en", "ja"):
+        assert output.endswith(("なさい。", "ください。", "下さい。", "て。", "てね。", "くれ。"))
+
+
 def test_an_unknown_chinese_word_comes_out_in_japanese_forms(translator):
-    assert "経済" in translator.translate("经济很重要。", "zh", "ja")
+    assert "鉄騎" in translator.translate("铁骑来了。", "zh", "ja")
+
+
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [
+        ("行く な 。", 1),
+        ("大切 な 本", 0),
+        ("来る か も しれ ない", 0),
+        ("知ら ない 人 は い ない", 2),
+        ("I do n't know", 1),
+    ],
+)
+def test_negations_in_a_translation_are_counted(words, count):
+    assert count_negations(words.split()) == count

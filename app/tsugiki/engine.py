@@ -4,21 +4,20 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsugiki.analysis.english_negation import with_negated_verb
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
-from tsugiki.arrays import NONE, Doubles, Records, row
+from tsugiki.arrays import NONE, row
+from tsugiki.choosing import USUAL, Candidate, Prepared, negated_once, ranked, spelling, with_alternatives
 from tsugiki.explanation import explain
 from tsugiki.model.loading import Model
-from tsugiki.negation import has_negation, is_plainly_negative
-from tsugiki.rescoring.rescorer import LIST_SIZE, Listing, Place, widened
+from tsugiki.negation import count_negations, is_plainly_negative
 from tsugiki.results import BatchResult, Options, SentenceResult
-from tsugiki.search.kbest import Derivations
 from tsugiki.search.reading import Word, read_words
 from tsugiki.search.source import Source
 from tsugiki.text.markers import MARKERS
@@ -27,24 +26,8 @@ from tsugiki.text.unknown import Respeller
 from tsugiki.vocabulary import UNKNOWN
 
 _BATCH = 500
-_SEARCH_FOR_NEGATION = 100  # translations
-_MARGIN_FOR_ALTERNATIVES = 30.0
-_LISTED_FOR_EACH = 15
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
-
-
-class _Candidate(NamedTuple):
-    system: str
-    source: Any  # as that system's backend prepared it
-    derivations: Derivations
-    number: int
-    rescored: Doubles | None
-
-
-class Prepared(NamedTuple):
-    tokens: Records
-    inputs: Sequence[Any]  # as each system's backend prepared them
 
 
 class Engine:
@@ -93,8 +76,9 @@ class Engine:
             prepared = time.perf_counter()
             for one in analysed:
                 if one.sentence:
+                    one, own, best = self._best(one, next(inputs), options)
                     results.append(
-                        self._result(one, self._candidates(one.sentence, next(inputs), options), options)
+                        self._result(one, with_alternatives(self.model, best, own, options), options)
                     )
                 else:
                     results.append(SentenceResult([Rendering([], [])], 0, 0, None))
@@ -102,57 +86,21 @@ class Engine:
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def listings(
-        self, prepared: Prepared, systems: Sequence[str], wanted: int, wide: bool = True, margin: float = 0
-    ) -> list[Listing]:
-        """Decode with each system. `margin` is the least to search with."""
-        found = []
-        for system, source in zip(systems, prepared.inputs, strict=True):
-            backend, features, weights, limits, nat = self.model.decoder(system)
-            limits = widened(limits) if wide else limits
-            limits = limits._replace(margin=margin) if margin > limits.margin else limits
-            derivations = backend.decode(source, weights, limits, wanted)
-            found.append(Listing(self.manifest.systems[system].backend, features, nat, derivations))
-        return found
+    def _best(
+        self, analysed: Analysed, prepared: Prepared, options: Options
+    ) -> tuple[Analysed, Prepared, Candidate]:
+        """Return the translation and what it was made from. One that keeps a plain negation always wins."""
+        best = ranked(self.model, prepared, options, USUAL)[0]
+        if not is_plainly_negative(analysed.sentence) or count_negations(spelling(self.model, best)):
+            return analysed, prepared, best
+        if self.manifest.source == "en" and (moved := with_negated_verb(analysed.sentence)):
+            reworded = Analysed(moved, [], moved)
+            (own,) = self.prepare(self.encode([reworded]), options.systems)
+            if found := negated_once(self.model, own, options):
+                return reworded, own, found
+        return analysed, prepared, negated_once(self.model, prepared, options) or best
 
-    def _ranked(
-        self, prepared: Prepared, options: Options, wanted: int, margin: float = 0
-    ) -> list[_Candidate]:
-        systems = options.systems
-        if options.quality == "best":
-            lists = self.listings(prepared, systems, max(wanted, LIST_SIZE), True, margin)
-            order = self.model.rescorer.rank(prepared.tokens, lists)
-        else:
-            lists = self.listings(prepared, systems, wanted, False, margin)
-            order = [Place(0, number) for number in range(len(lists[0].derivations.scores))]
-        return [
-            _Candidate(systems[which], prepared.inputs[which], lists[which].derivations, at, features)
-            for which, at, features in order[:wanted]
-        ]
-
-    def _spelling(self, candidate: _Candidate) -> tuple[str, ...]:
-        best, number = candidate.derivations, candidate.number
-        return tuple(
-            self.model.target_words[w] for w in best.outputs[number, : best.lengths[number]]["word"].tolist()
-        )
-
-    def _candidates(self, sentence: Sentence, prepared: Prepared, options: Options) -> list[_Candidate]:
-        """Return the translations, best first. One that keeps a plain negation beats those that lose it."""
-        (best,) = self._ranked(prepared, options, 1)
-        if is_plainly_negative(sentence) and not has_negation(self._spelling(best)):
-            listed = self._ranked(prepared, options, _SEARCH_FOR_NEGATION)
-            best = next((other for other in listed if has_negation(self._spelling(other))), best)
-        if not options.alternatives:
-            return [best]
-        # The usual margin leaves no rival to a clear winner, and several derivations may be spelt alike.
-        distinct = {self._spelling(best): best}
-        for other in self._ranked(
-            prepared, options, _LISTED_FOR_EACH * (1 + options.alternatives), _MARGIN_FOR_ALTERNATIVES
-        ):
-            distinct.setdefault(self._spelling(other), other)
-        return list(distinct.values())[: 1 + options.alternatives]
-
-    def _result(self, analysed: Analysed, candidates: list[_Candidate], options: Options) -> SentenceResult:
+    def _result(self, analysed: Analysed, candidates: list[Candidate], options: Options) -> SentenceResult:
         sentence, unknown, explanation = analysed.sentence, 0, None
         renderings: list[Rendering] = []
         for system, source, derivations, number, rescored in candidates:

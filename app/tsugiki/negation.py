@@ -1,6 +1,6 @@
 """Telling when a sentence is plainly negative, and whether its translation still is."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from tsugiki.analysis.sentence import Sentence
 
@@ -13,8 +13,9 @@ NEGATIVE_LEMMAS = frozenset(
 )
 _NEGATIVE_WORDS = NEGATIVE_LEMMAS | {
     *("n't", "cannot", "hardly", "impossible", "unable"),
-    *("なかっ", "なく", "なけれ", "なし", "な", "ませ", "無かっ", "無く", "いいえ", "禁止"),
+    *("なかっ", "なく", "なけれ", "なし", "ませ", "無かっ", "無く", "いいえ", "禁止"),
 }
+_AFTER_FORBIDDING = ("", "。", "！", "、", "」", "よ", "と")
 # With one of these, a negation often belongs to a question or an idiom that translates as a positive.
 _HEDGES = frozenset(
     {
@@ -33,5 +34,10 @@ def is_plainly_negative(sentence: Sentence) -> bool:
     return len(tags) == 1 and tags[0] != "接頭辞" and _HEDGES.isdisjoint(sentence.lemmas)
 
 
-def has_negation(words: Iterable[str]) -> bool:
-    return not _NEGATIVE_WORDS.isdisjoint(map(str.lower, words))
+def count_negations(words: Sequence[str]) -> int:
+    """かもしれない means "may", and な forbids only at the end of a clause."""
+    return sum(
+        (word.lower() in _NEGATIVE_WORDS and before not in ("しれ", "知れ"))
+        or (word == "な" and after in _AFTER_FORBIDDING)
+        for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
+    )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from decoding import SENTENCES
+from tsugiki import choosing
 from tsugiki.arrays import ragged, row
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine import Engine
@@ -13,7 +14,10 @@ from tsugiki.results import Options
 def listed(engine, texts):
     systems = engine.manifest.choose(quality="best").split("+")
     for prepared in engine.prepare(engine.encode(engine.analyze(texts, *systems)), systems):
-        yield prepared.tokens, engine.listings(prepared, systems, 20, margin=30.0)
+        yield (
+            prepared.tokens,
+            choosing.listings(engine.model, prepared, systems, choosing.Search(20, True, 30.0)),
+        )
 
 
 def test_consensus_prefers_what_the_others_resemble():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tsugiki.arrays import Doubles
+from tsugiki.choosing import Search, listings
 from tsugiki.engine import Engine
 from tsugiki.rescoring.rescorer import LIST_SIZE
 from tsugiki.training.stages import Advance
@@ -26,8 +27,8 @@ def tune_rescoring(
     if dev := read_dev_set(engine, pairs, systems):
         lists: list[Doubles] = []
         for number, prepared in enumerate(engine.prepare(dev.source, systems)):
-            listings = engine.listings(prepared, systems, LIST_SIZE)
-            features, words = rescorer.describe(prepared.tokens, listings)
+            lists_of_systems = listings(engine.model, prepared, systems, Search(LIST_SIZE, wide=True))
+            features, words = rescorer.describe(prepared.tokens, lists_of_systems)
             statistics = list_statistics(words, dev.scored_as, dev.references[number], share > 0)
             lists.append(np.hstack([features, statistics]))
             advance(1 / len(dev.references))
