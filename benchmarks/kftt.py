@@ -23,8 +23,8 @@ def main() -> None:
         ]
         for name, outcome in outcomes.items()
     ]
-    rows[0].append(f"{cost.cpu_seconds / 60:.0f} CPU-minutes, {cost.gigabytes:.1f} GB")
-    header = [arguments.pair, "BLEU", "RIBES", "Sentences/s", "Training all"]
+    rows.append([f"Training: {cost.cpu_seconds / 60:.0f} CPU-minutes, {cost.gigabytes:.1f} GB", "", "", ""])
+    header = [arguments.pair, "BLEU", "RIBES", "Sentences/s"]
     publish("performance.md", f"kftt-{arguments.pair}", header, rows)
 
 
