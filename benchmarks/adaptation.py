@@ -2,7 +2,7 @@
 
 from experiments import argument_parser, english_task, measure, publish, timed_training
 from plots import curves
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 
 SIZES = (100, 300, 1000, 5000, 34_549)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from experiments import argument_parser, publish, sample
-from tsugiki.arrays import Ragged, row
+from tsugiki.core.arrays import Ragged, row
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.model.parts import unpack_words
-from tsugiki.training.bitext import Reader
+from tsugiki.training.data.bitext import Reader
+from tsugiki.training.data.extras import Extras
 from tsugiki.training.estimation import Estimation
-from tsugiki.training.extras import Extras
 from tsugiki.training.settings import read_settings
 from tsugiki.training.stages import Stages
 

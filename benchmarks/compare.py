@@ -7,7 +7,7 @@ from experiments import against, argument_parser, best_quality, english_task, me
 from peers import peer_run
 from plots import quality_and_speed
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.text.document import read_document
 
 PEERS = {"pbmt": "moses2", "t2s": "travatar"}

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.report import Report, compare, evaluate
 from tsugiki.model.manifest import Manifest
-from tsugiki.results import Options
+from tsugiki.request.results import Options
 from tsugiki.training.finishing import translate_lines
 from tsugiki.training.pipeline import Job, train
 from tsugiki.training.settings import read_settings

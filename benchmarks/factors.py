@@ -7,8 +7,8 @@ from typing import Any
 from experiments import Outcome, Task, against, argument_parser, english_task, measure, publish, train_variant
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import Engine
-from tsugiki.results import Options
+from tsugiki.engine.engine import Engine
+from tsugiki.request.results import Options
 from tsugiki.text.spans import protect
 
 PAGE = "factors.md"

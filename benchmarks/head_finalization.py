@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from experiments import Task, against, argument_parser, publish, train_variant, write_pairs
+from tsugiki.analysis.preorder.head_final import BEFORE, IN_PLACE, rules_for
+from tsugiki.analysis.preorder.preorderer import new_preorderer
 from tsugiki.analysis.trees.head_rules import grammar_of
+from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.report import Report, evaluate
-from tsugiki.preorder.head_final import BEFORE, IN_PLACE, rules_for
-from tsugiki.preorder.preorderer import new_preorderer
 from tsugiki.training.finishing import translate_lines
-from tsugiki.vocabulary import Vocabulary
 from word_order import Aligned, align, system_tau, tau
 
 PAGE = "chinese.md"

@@ -32,7 +32,7 @@ class Task(NamedTuple):
 
 def write_bytecode() -> None:
     """pip does this as it installs, and uv does not. Without it a start takes twice as long."""
-    for name in ("cli.app", "service.server", "service.pool_worker", "glossary.reading"):
+    for name in ("cli.app", "service.server", "service.workers.pool_worker", "memory.glossary.reading"):
         importlib.import_module(f"tsugiki.{name}")
     for module in list(sys.modules.values()):
         if origin := getattr(getattr(module, "__spec__", None), "origin", None):

@@ -1,7 +1,7 @@
 """Train on all of KFTT with default settings, and write the scores and the cost into docs/performance.md."""
 
 from experiments import against, argument_parser, best_quality, english_task, measure, publish, timed_training
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from experiments import Task, against, argument_parser, english_task, measure, publish, train_variant
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.empty.features import HEARER, SPEAKER
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.report import Report
 from tsugiki.training.empty.parallel import is_single, main_person, pronouns_for
 from tsugiki.training.empty.pipeline import parse_parallel

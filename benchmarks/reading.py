@@ -76,7 +76,7 @@ def exact_matches(count: int) -> str:
 
 def glossary(path: Path, language: str) -> str:
     """The terms are stretches of the corpus's own sentences, so that many of them are found."""
-    from tsugiki.glossary.terms import Glossary
+    from tsugiki.memory.glossary.terms import Glossary
 
     sentences = [pair[language == "ja"] for pair in read_corpus([path], "en", "ja").pairs]
     pieces = (" ".join(text.split()[1:3]) if language == "en" else text[2:6] for text in sentences)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from experiments import against, argument_parser, best_quality, measure, publish
 from preordering import person_kept
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 
 SHIPPED_TESTS = {

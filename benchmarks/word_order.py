@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Floats, Ragged, row, row_numbers, take
+from tsugiki.analysis.preorder.preorderer import Preorderer, arrange
+from tsugiki.core.arrays import Floats, Ragged, row, row_numbers, take
+from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.model.loading import Model
 from tsugiki.model.parts import unpack_words
-from tsugiki.preorder.preorderer import Preorderer, arrange
 from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
-from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
-from tsugiki.training.preordering import target_positions
+from tsugiki.training.alignment.preordering import target_positions
+from tsugiki.training.data.bitext import Bitext, Reader, analyse_corpus
+from tsugiki.training.data.views import View, view_of
 from tsugiki.training.settings import Settings
-from tsugiki.training.views import View, view_of
-from tsugiki.vocabulary import Vocabulary
 
 _EMPTY_WORDS = ("*pro*", "*pro:speaker*", "*pro:hearer*", "*T*")
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.arrays import Ragged, offsets_of
-from tsugiki.search.cuts import CUT, LINK
-from tsugiki.training.aligned import aligned_corpus, new_side
+from tsugiki.backends.search.cuts import CUT, LINK
+from tsugiki.core.arrays import Ragged, offsets_of
+from tsugiki.training.rules.aligned import aligned_corpus, new_side
 
 
 def one_pair(source_size, target_size, links):

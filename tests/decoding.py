@@ -1,6 +1,6 @@
 """Driving a backend directly, for the decoders' tests."""
 
-from tsugiki.search.hypergraph import Limits
+from tsugiki.backends.search.hypergraph import Limits
 
 EXHAUSTIVE = Limits(beam=3000, pops=30_000, margin=1e4, context_gain=1e4, distortion=10)
 

@@ -4,8 +4,8 @@ import pytest
 
 from tsugiki import Translator
 from tsugiki.analysis.analyzer import Analyzer
-from tsugiki.analysis.english_negation import with_negated_verb
-from tsugiki.negation import count_negations, is_plainly_negative
+from tsugiki.analysis.words.english_negation import with_negated_verb
+from tsugiki.engine.negation import count_negations, is_plainly_negative
 
 
 @pytest.fixture(scope="module")

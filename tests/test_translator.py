@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tsugiki import Translator
-from tsugiki.cache import MemoryCache
 from tsugiki.errors import InputError, ModelError
-from tsugiki.jobs import Job, Kind, Runner
 from tsugiki.model.catalog import Catalog, Setup
 from tsugiki.model.manifest import read_manifest, write_manifest
-from tsugiki.results import Options
+from tsugiki.request.cache import MemoryCache
+from tsugiki.request.jobs import Job, Kind, Runner
+from tsugiki.request.results import Options
 
 APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
 

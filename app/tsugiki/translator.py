@@ -6,14 +6,14 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
-from tsugiki.cache import MemoryCache
 from tsugiki.errors import InputError, TsugikiError
-from tsugiki.jobs import Job, Outcome, Runner
 from tsugiki.model.catalog import Catalog, Setup, model_folder
-from tsugiki.translation import AUTO, Request, Translation, Value, language_of, source_of, translate
+from tsugiki.request.cache import MemoryCache
+from tsugiki.request.jobs import Job, Outcome, Runner
+from tsugiki.request.translation import AUTO, Request, Translation, Value, language_of, source_of, translate
 
 if TYPE_CHECKING:
-    from tsugiki.glossary.terms import Glossary
+    from tsugiki.memory.glossary.terms import Glossary
 
 _JOB_SENTENCES = 128
 _WORTH_PROCESSES = 60_000  # characters; fewer are translated sooner than processes start
@@ -134,7 +134,7 @@ class Translator:
         self, path: str | Path, source: str | None = None, target: str | None = None
     ) -> "Glossary":
         """Read a CSV, TSV, xlsx or TBX file once, for many calls."""
-        from tsugiki.glossary.reading import read_glossary
+        from tsugiki.memory.glossary.reading import read_glossary
 
         source, target = self._languages(source, target, None)
         if (source := source_of(source)) == AUTO:
@@ -154,7 +154,7 @@ class Translator:
         request = Request((), source, target, model=model or self._model, **options)
         if glossary is None:
             return request
-        from tsugiki.glossary.terms import Glossary
+        from tsugiki.memory.glossary.terms import Glossary
 
         if isinstance(glossary, str | Path):
             glossary = self.read_glossary(glossary, source, target)
@@ -183,7 +183,7 @@ class Translator:
     ) -> bytes:
         """Return a file with its text translated. The end of its name gives the format."""
         from tsugiki.corpus.files import open_bytes
-        from tsugiki.files.translating import translate_file
+        from tsugiki.formats.translating import translate_file
 
         request = self._request(source, target, **options)
         with open_bytes(Path(path)) as file:

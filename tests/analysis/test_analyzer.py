@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tsugiki.analysis.analyzer import LONGEST_PIECE, Analyzer
 from tsugiki.analysis.conllu import read_conllu, to_conllu
-from tsugiki.analysis.parser_folder import ParserFolder
+from tsugiki.analysis.parsing.parser_folder import ParserFolder
 from tsugiki.analysis.sentence import ROOT
 from tsugiki.errors import InputError, ModelError
 from tsugiki.paths import SHIPPED_MODELS
@@ -213,7 +213,7 @@ def test_both_routes_agree(language, require):
 
 def test_a_folder_of_stanza_models(tmp_path, require):
     require(find_spec("stanza"), "Stanza")
-    from tsugiki.analysis.stanza_route import write_stanza_models
+    from tsugiki.analysis.parsing.stanza_route import write_stanza_models
 
     write_stanza_models(ParserFolder(SHIPPED_MODELS / "parsers" / "en", "en"), tmp_path)
     resources = json.loads((tmp_path / "resources.json").read_text())

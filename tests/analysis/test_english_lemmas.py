@@ -1,6 +1,6 @@
 import pytest
 
-from tsugiki.analysis.english_lemmas import Lemmatizer
+from tsugiki.analysis.words.english_lemmas import Lemmatizer
 
 LEMMATIZER = Lemmatizer(
     {"VBD went": "go"}, ["VB hop", "VB hope", "VB sing", "VB singe", "VB die", "NN movie"]

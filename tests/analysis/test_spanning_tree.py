@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tsugiki.analysis.spanning_tree import best_trees
+from tsugiki.analysis.parsing.spanning_tree import best_trees
 
 
 def is_tree(heads):

@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 
 from aligned_pairs import parsed
 from tsugiki.analysis.analyzer import Analyzer
-from tsugiki.analysis.endings import split_endings
+from tsugiki.analysis.preorder.head_final import rules_for
+from tsugiki.analysis.preorder.preorderer import arrange, new_preorderer
 from tsugiki.analysis.trees.building import SHAPES, build_tree
 from tsugiki.analysis.trees.display import bracket, nest
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
-from tsugiki.preorder.head_final import rules_for
-from tsugiki.preorder.preorderer import arrange, new_preorderer
-from tsugiki.vocabulary import Vocabulary
+from tsugiki.analysis.words.endings import split_endings
+from tsugiki.core.vocabulary import Vocabulary
 
 GIVING = parsed("Al/PROPN/2/nsubj gave/VERB/0/root Bo/PROPN/2/iobj tea/NOUN/2/obj now/ADV/2/advmod")
 

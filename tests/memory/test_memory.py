@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from text.stand_in import decode
 from tsugiki.errors import ModelError
-from tsugiki.glossary.terms import Glossary
 from tsugiki.memory.building import build_memory
+from tsugiki.memory.glossary.terms import Glossary
 from tsugiki.memory.lookup import Memory
 from tsugiki.text.document import read_document
 

@@ -5,7 +5,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, ModelError
 from tsugiki.model.manifest import MANIFEST, file_checksum, read_manifest, write_manifest
 from tsugiki.model.parts import write_part

@@ -15,7 +15,7 @@ from tsugiki.errors import InputError
 from tsugiki.memory.building import build_memory
 from tsugiki.model.manifest import file_checksum, part_path, read_manifest, write_manifest
 from tsugiki.model.parts import MEMORY, write_part
-from tsugiki.text.markup import DEEPEST_ALLOWED
+from tsugiki.text.reading.markup import DEEPEST_ALLOWED
 
 APPLE, RINGO, FUJI = "She ate an apple.", "彼女はりんごを食べました。", "彼女はふじを食べました。"
 UNIT = "Copied 3 files.", "3 件コピーしました。"

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tsugiki.text.anchors import Anchor, anchors
 from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
+from tsugiki.text.reading.width import fold_width
 from tsugiki.text.spans import apply_edits, is_plain, protect, usual_marks
-from tsugiki.text.width import fold_width
 
 
 def shown(text, language):

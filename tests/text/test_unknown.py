@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tsugiki.text.loanwords import Loanwords
-from tsugiki.text.romaji import hepburn
+from tsugiki.text.japanese.loanwords import Loanwords
+from tsugiki.text.japanese.romaji import hepburn
 from tsugiki.text.scripts import CJK
 from tsugiki.text.unknown import Respeller, japanese_forms
 

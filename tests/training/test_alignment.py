@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from tsugiki.arrays import ragged, row
+from tsugiki.core.arrays import ragged, row
 from tsugiki.training.alignment.aligner import Side, align
 from tsugiki.training.alignment.hmm import NULL_PROBABILITY, REACH, hmm_posteriors, new_trellis
 from tsugiki.training.alignment.symmetrization import grow_diag_final_and

@@ -1,7 +1,7 @@
 import pytest
 
 from tsugiki.errors import InputError
-from tsugiki.training.dictionaries import read_edict
+from tsugiki.training.data.dictionaries import read_edict
 
 ENTRIES = """\
 猫 [ねこま] /(n) (arch) mouser/

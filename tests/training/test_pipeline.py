@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
-from tsugiki.results import Options
+from tsugiki.request.results import Options
 from tsugiki.training import pipeline
 from tsugiki.training.finishing import score_system, translate_lines
 from tsugiki.training.pipeline import Job, hold_out, train

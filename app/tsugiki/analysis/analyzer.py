@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from tsugiki.analysis.languages import LANGUAGES, Tokenize
-from tsugiki.analysis.parser_folder import MANIFEST, ParserFolder
+from tsugiki.analysis.parsing.parser_folder import MANIFEST, ParserFolder
 from tsugiki.analysis.sentence import COLUMNS, ROOT, Sentence
 from tsugiki.errors import InputError, check_choice
 from tsugiki.paths import SHIPPED_MODELS
@@ -85,10 +85,10 @@ class Analyzer:
     @cached_property
     def _networks(self) -> _Route:
         if self._folder and self.route == "onnx":
-            from tsugiki.analysis.onnx_route import OnnxRoute
+            from tsugiki.analysis.parsing.onnx_route import OnnxRoute
 
             return OnnxRoute(self._folder)
-        from tsugiki.analysis.stanza_route import CompactStanzaRoute, StanzaRoute
+        from tsugiki.analysis.parsing.stanza_route import CompactStanzaRoute, StanzaRoute
 
         return CompactStanzaRoute(self._folder) if self._folder else StanzaRoute(self._path, self.language)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tsugiki.analysis import chinese, english, japanese
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.words import chinese, english, japanese
 from tsugiki.text.markers import LITERAL, NUMBER, YEAR
 
 # From a string to the vocabulary entries that may stand for it, the most telling first.

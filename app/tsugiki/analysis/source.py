@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.empty.detector import Detector, EmptyCategory
-from tsugiki.analysis.endings import ENDING_TAG, split_endings
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.words.endings import ENDING_TAG, split_endings
 
 
 class Analysed(NamedTuple):

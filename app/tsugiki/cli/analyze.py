@@ -24,9 +24,9 @@ def analyze(
     parsers: options.Parsers = None,
 ) -> None:
     """Show the dependencies, trees or preordered tokens that the backends are given."""
-    from tsugiki.inspection import describe
+    from tsugiki.engine.inspection import describe
     from tsugiki.model.catalog import model_folder, parsers_for
-    from tsugiki.translation import language_of
+    from tsugiki.request.translation import language_of
 
     language, shown = language_of(source), format or ("tokens" if preorder else "conllu")
     folder, parsers = model_folder(model) if model else None, parsers_for(parsers, language)

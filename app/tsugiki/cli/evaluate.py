@@ -94,7 +94,7 @@ def evaluate(
     """Score translations against references, or compare two systems."""
     from tsugiki.corpus.reading import read_corpus
     from tsugiki.evaluation import report
-    from tsugiki.translation import language_of
+    from tsugiki.request.translation import language_of
 
     source, target = language_of(source), language_of(target, "target")
     names = [name.strip() for name in metrics.lower().split(",")]

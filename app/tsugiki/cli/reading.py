@@ -37,7 +37,7 @@ def read_batches(file: Path | None) -> Iterator[str]:
         yield from _from_standard_input()
         return
     from tsugiki.corpus.files import read_text
-    from tsugiki.text.plain_text import stretches
+    from tsugiki.text.reading.plain_text import stretches
 
     yield from stretches(read_text(file), _BATCH)
 

@@ -33,8 +33,8 @@ def worker(
     parsers: options.Parsers = None,
 ) -> None:
     """Take work from the queue at TSUGIKI_REDIS_URL, on one core."""
-    from tsugiki.service.queue_worker import check_worker, run_worker
     from tsugiki.service.settings import read_settings
+    from tsugiki.service.workers.queue_worker import check_worker, run_worker
 
     settings = read_settings(queue="redis", models=models, analyzer=analyzer, parsers=parsers)
     (check_worker if check else run_worker)(settings)

@@ -55,9 +55,9 @@ def train(
     """Train and tune a model on a parallel corpus."""
     from tsugiki.executors import cluster
     from tsugiki.model.catalog import model_folder, parsers_for
+    from tsugiki.request.translation import language_of
     from tsugiki.training import pipeline
     from tsugiki.training.settings import read_settings
-    from tsugiki.translation import language_of
 
     source, target = language_of(source), language_of(target, "target")
     job = pipeline.Job(

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.compiled import kernel
+from tsugiki.core.compiled import kernel
 
 ORDER = 4
 TOTALS = ORDER  # the statistics are ORDER counts of matches, ORDER totals, then the two lengths

@@ -9,7 +9,7 @@ from sacrebleu import __version__
 from sacrebleu.metrics import BLEU
 
 from tsugiki.errors import InputError
-from tsugiki.text.width import fold_width
+from tsugiki.text.reading.width import fold_width
 
 _TOKENISERS = {"en": "13a", "ja": "ja-mecab", "zh": "zh"}
 

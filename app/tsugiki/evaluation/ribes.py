@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.compiled import kernel, routine
 
 ALPHA = 0.25  # the weight of unigram precision
 BETA = 0.10  # the weight of the brevity penalty

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.compiled import routine
+from tsugiki.core.compiled import routine
 
 
 @routine

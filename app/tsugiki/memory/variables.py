@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from tsugiki.text import literals
-from tsugiki.text.amounts import FIGURES, decimal_value, plain
+from tsugiki.text.quantities.amounts import FIGURES, decimal_value, plain
+from tsugiki.text.reading import literals
+from tsugiki.text.reading.width import fold_width
 from tsugiki.text.spacing import ordinal_ending
-from tsugiki.text.width import fold_width
 
 # The kinds of variable. A compound is a date, a version or a range. Models hold hashes of these characters.
 _PLACEHOLDER, _COMPOUND, _ORDINAL, _CARDINAL = "\1", "\2", "\3", "\4"

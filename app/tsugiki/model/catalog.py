@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tsugiki import __version__
-from tsugiki.analysis import parser_folder
 from tsugiki.analysis.analyzer import Analyzer
+from tsugiki.analysis.parsing import parser_folder
 from tsugiki.errors import InputError, ModelError, check_choice
 from tsugiki.model.manifest import MANIFEST, Manifest, open_model, read_manifest
 from tsugiki.paths import SHIPPED_MODELS

@@ -7,31 +7,31 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsugiki.analysis.rivals import TreeStyle
+from tsugiki.analysis.preorder.head_final import rules_for
+from tsugiki.analysis.preorder.learned import WEIGHT_COUNT
+from tsugiki.analysis.preorder.preorderer import Preorderer, new_preorderer
 from tsugiki.analysis.trees.building import SHAPES
 from tsugiki.analysis.trees.head_rules import grammar_of
+from tsugiki.analysis.trees.rivals import TreeStyle
 from tsugiki.analysis.trees.tokens import label_symbols
-from tsugiki.arrays import Doubles, Ints
-from tsugiki.compiled import code_key
+from tsugiki.backends.lm.query import LanguageModels, StoredLanguageModel, load_language_models
+from tsugiki.backends.pbmt.backend import PhraseBackend
+from tsugiki.backends.search.features import feature_names, lm_weight
+from tsugiki.backends.search.hypergraph import Limits
+from tsugiki.backends.search.matching import SOURCE_FACTORS
+from tsugiki.backends.search.tables import StoredTable, Tables, load_tables
+from tsugiki.backends.t2s.backend import TreeBackend
+from tsugiki.core.arrays import Doubles, Ints
+from tsugiki.core.code_keys import code_key
+from tsugiki.core.vocabulary import UNKNOWN, Vocabulary
+from tsugiki.engine.rescoring.network import Network
+from tsugiki.engine.rescoring.questions import Symbols
+from tsugiki.engine.rescoring.rescorer import Judge, Rescorer, starting_weights
+from tsugiki.engine.rescoring.stored import StoredNetwork, load_network
 from tsugiki.errors import ModelError
-from tsugiki.lm.query import LanguageModels, StoredLanguageModel, load_language_models
 from tsugiki.model.manifest import MANIFEST, System, damaged, file_checksum, open_model, part_path
 from tsugiki.model.parts import DICTIONARY, NETWORK, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
 from tsugiki.model.unpacking import unpacked
-from tsugiki.pbmt.backend import PhraseBackend
-from tsugiki.preorder.head_final import rules_for
-from tsugiki.preorder.learned import WEIGHT_COUNT
-from tsugiki.preorder.preorderer import Preorderer, new_preorderer
-from tsugiki.rescoring.network import Network
-from tsugiki.rescoring.questions import Symbols
-from tsugiki.rescoring.rescorer import Judge, Rescorer, starting_weights
-from tsugiki.rescoring.stored import StoredNetwork, load_network
-from tsugiki.search.features import feature_names, lm_weight
-from tsugiki.search.hypergraph import Limits
-from tsugiki.search.matching import SOURCE_FACTORS
-from tsugiki.search.tables import StoredTable, Tables, load_tables
-from tsugiki.t2s.backend import TreeBackend
-from tsugiki.vocabulary import UNKNOWN, Vocabulary
 
 
 class Decoder(NamedTuple):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tsugiki.model.manifest import damaged
 
-Bytes = NDArray[np.uint8]  # not from tsugiki.arrays, which would bring Numba into the front end
+Bytes = NDArray[np.uint8]  # not from tsugiki.core.arrays, which would bring Numba into the front end
 Arrays = dict[str, NDArray[Any]]
 
 SOURCE_WORDS, TARGET_WORDS = "source-words", "target-words"

@@ -13,7 +13,7 @@ from starlette.requests import Request
 
 from tsugiki.errors import InputError
 from tsugiki.service.failures import ClientGone, Refusal
-from tsugiki.service.schemas import Upload
+from tsugiki.service.protocols.libretranslate.schemas import Upload
 
 Fields = TypeVar("Fields", bound=BaseModel)
 

@@ -11,20 +11,20 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
-from tsugiki.cache import Cache, MemoryCache
 from tsugiki.errors import InputError
-from tsugiki.glossary.terms import Glossary
-from tsugiki.jobs import Job
+from tsugiki.memory.glossary.terms import Glossary
 from tsugiki.model.catalog import Catalog
+from tsugiki.request.cache import Cache, MemoryCache
+from tsugiki.request.jobs import Job
+from tsugiki.request.translation import Request, Translation, Value, translate
 from tsugiki.service.access import Access
 from tsugiki.service.downloads import Downloads
 from tsugiki.service.failures import Refusal, Unavailable
 from tsugiki.service.metrics import Metrics
-from tsugiki.service.pool import LocalPool
-from tsugiki.service.scheduler import Scheduler, Workers
-from tsugiki.service.schemas import Choices
+from tsugiki.service.protocols.libretranslate.schemas import Choices
 from tsugiki.service.settings import Settings
-from tsugiki.translation import Request, Translation, Value, translate
+from tsugiki.service.workers.pool import LocalPool
+from tsugiki.service.workers.scheduler import Scheduler, Workers
 
 _SHORT = 2000  # characters, which take less time to read and write than to hand to a thread and back
 _STRING_COST = 20  # in characters
@@ -164,7 +164,7 @@ class FrontEnd:
     def _workers(self) -> Workers:
         if self.settings.queue == "local":
             return LocalPool(self.settings, self.catalog)
-        from tsugiki.service.queue import RedisQueue
+        from tsugiki.service.workers.queue import RedisQueue
 
         return RedisQueue(self.settings, self.catalog)
 

@@ -16,12 +16,12 @@ from starlette.routing import Match
 
 from tsugiki import __version__
 from tsugiki.errors import InputError, TsugikiError
-from tsugiki.service.file_routes import router as file_router
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.gate import Gate
 from tsugiki.service.logs import capture_logging, write_log
 from tsugiki.service.page.routes import router as page_router
-from tsugiki.service.routes import router
+from tsugiki.service.protocols.libretranslate.file_routes import router as file_router
+from tsugiki.service.protocols.libretranslate.routes import router
 from tsugiki.service.settings import Settings, is_loopback
 
 _GRACE = 60  # seconds that requests in flight get after SIGTERM

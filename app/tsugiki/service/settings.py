@@ -10,7 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tsugiki.errors import InputError
 from tsugiki.executors import core_count
 from tsugiki.model.catalog import Setup
-from tsugiki.text.markup import DEEPEST_ALLOWED, MAX_DEPTH
+from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
 
 CommaSeparated = Annotated[
     tuple[str, ...],

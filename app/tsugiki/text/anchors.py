@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tsugiki.text import english_numbers, han_numbers
-from tsugiki.text.amounts import LARGEST_WORD
-from tsugiki.text.edits import Span
 from tsugiki.text.markers import MARKERS, NUMBER, YEAR
+from tsugiki.text.quantities import english_numbers, han_numbers
+from tsugiki.text.quantities.amounts import LARGEST_WORD
+from tsugiki.text.reading.edits import Span
 
 
 class Anchor(NamedTuple):

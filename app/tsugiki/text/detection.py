@@ -8,7 +8,7 @@ import regex
 
 from tsugiki.errors import InputError
 from tsugiki.text.document import check_unicode
-from tsugiki.text.markup import MAX_DEPTH, split_markup
+from tsugiki.text.reading.markup import MAX_DEPTH, split_markup
 from tsugiki.text.scripts import HAN, HIRAGANA, KATAKANA
 from tsugiki.text.spans import protect
 

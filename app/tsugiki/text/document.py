@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tsugiki.errors import InputError, check_choice
-from tsugiki.text.edits import Edit
-from tsugiki.text.enclosing import Wrapper
-from tsugiki.text.marked import MarkedText
-from tsugiki.text.markup import MAX_DEPTH, split_markup
 from tsugiki.text.passage import LETTER, Passage
-from tsugiki.text.plain_text import lift_inline_marks, split_layout
-from tsugiki.text.recalling import as_markup, obeys
+from tsugiki.text.reading.edits import Edit
+from tsugiki.text.reading.marked import MarkedText
+from tsugiki.text.reading.markup import MAX_DEPTH, split_markup
+from tsugiki.text.reading.plain_text import lift_inline_marks, split_layout
+from tsugiki.text.reading.width import fold_width
 from tsugiki.text.rendering import Rendering
-from tsugiki.text.restoring import restore_plain
 from tsugiki.text.scripts import CJK
 from tsugiki.text.spans import is_plain
-from tsugiki.text.width import fold_width
 from tsugiki.text.wording import ExactMatch, Terms, Units, Wording
+from tsugiki.text.writing.enclosing import Wrapper
+from tsugiki.text.writing.recalling import as_markup, obeys
+from tsugiki.text.writing.restoring import restore_plain
 
 FORMATS = ("text", "html")
 SOURCES = ("en", "ja", "zh")

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tsugiki.text.edits import Edit, Role
-from tsugiki.text.enclosing import Word, Wrapper, enclose
-from tsugiki.text.marked import MarkedText
 from tsugiki.text.markers import LITERAL
-from tsugiki.text.quotes import is_quote, target_marks
-from tsugiki.text.recalling import Recaller
+from tsugiki.text.reading.edits import Edit, Role
+from tsugiki.text.reading.marked import MarkedText
+from tsugiki.text.reading.quotes import is_quote, target_marks
+from tsugiki.text.reading.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE
 from tsugiki.text.rendering import Rendering
-from tsugiki.text.restoring import Filling, restore
-from tsugiki.text.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE
 from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
 from tsugiki.text.wording import Wording
+from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
+from tsugiki.text.writing.recalling import Recaller
+from tsugiki.text.writing.restoring import Filling, restore
 
 MOST_RECALLED = 8  # sentences in a row that are looked up as one unit, short of the whole passage
 LETTER = re.compile(r"[^\W\d_]")

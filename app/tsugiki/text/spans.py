@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import regex
 
-from tsugiki.text import english_numbers, han_numbers, literals
-from tsugiki.text.amounts import FIGURES
-from tsugiki.text.edits import Edit, Role, Span, literal
-from tsugiki.text.width import fold_width
+from tsugiki.text.quantities import english_numbers, han_numbers
+from tsugiki.text.quantities.amounts import FIGURES
+from tsugiki.text.reading import literals
+from tsugiki.text.reading.edits import Edit, Role, Span, literal
+from tsugiki.text.reading.width import fold_width
 from tsugiki.text.wording import Terms
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from tsugiki.text.loanwords import Loanwords
-from tsugiki.text.readings import morphemes
-from tsugiki.text.romaji import romanize
+from tsugiki.text.japanese.loanwords import Loanwords
+from tsugiki.text.japanese.readings import morphemes
+from tsugiki.text.japanese.romaji import romanize
 from tsugiki.text.scripts import CJK, HAN, KATAKANA
 
 _JAPANESE = re.compile(f"[{CJK}]")

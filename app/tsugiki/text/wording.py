@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
 
-from tsugiki.text.edits import Edit
+from tsugiki.text.reading.edits import Edit
 
 
 class Terms(Protocol):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tsugiki.arrays import offsets_of
-from tsugiki.costs import COST_STEP
+from tsugiki.backends.search.features import RULE_FEATURES
+from tsugiki.backends.search.tables import StoredTable
+from tsugiki.core.arrays import offsets_of
+from tsugiki.core.costs import COST_STEP
 from tsugiki.errors import InputError
 from tsugiki.model.loading import Model
 from tsugiki.model.manifest import Manifest, TableEntry, part_path
 from tsugiki.model.parts import MEMORY, NETWORK, SOURCE_WORDS, TARGET_WORDS, read_part
-from tsugiki.search.features import RULE_FEATURES
-from tsugiki.search.tables import StoredTable
 from tsugiki.training.stages import Stage
 
 _LARGE_MEMORY = 800  # pairs; from here on it can teach word classes, word pairs and an order of its own

@@ -9,35 +9,35 @@ from pathlib import Path
 import numpy as np
 
 from tsugiki.analysis.analyzer import Analyzer
-from tsugiki.arrays import Ragged
+from tsugiki.analysis.preorder.head_final import rules_for
+from tsugiki.analysis.preorder.preorderer import Preorderer, new_preorderer
+from tsugiki.core.arrays import Ragged
+from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.errors import InputError
 from tsugiki.model.manifest import Manifest, System, TableEntry
 from tsugiki.model.parts import DICTIONARY, NETWORK, SOURCE_WORDS, TARGET_WORDS, Arrays, unpack_words
-from tsugiki.preorder.head_final import rules_for
-from tsugiki.preorder.preorderer import Preorderer, new_preorderer
 from tsugiki.training.adaptation import Base
 from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
-from tsugiki.training.bitext import Bitext, Reader, analyse_corpus
-from tsugiki.training.extras import (
+from tsugiki.training.alignment.manual_alignments import read_manual_alignments
+from tsugiki.training.alignment.preordering import learn_preordering
+from tsugiki.training.data.bitext import Bitext, Reader, analyse_corpus
+from tsugiki.training.data.extras import (
     Extras,
     dictionary_entries,
     dictionary_translations,
     read_dictionaries,
     text_model,
 )
-from tsugiki.training.manual_alignments import read_manual_alignments
-from tsugiki.training.network import make_network
-from tsugiki.training.network_fitting import NetworkPlan
-from tsugiki.training.preordering import learn_preordering
-from tsugiki.training.rows import weigh_rows
+from tsugiki.training.data.rows import weigh_rows
+from tsugiki.training.data.views import View, view_of
+from tsugiki.training.lm.stand_ins import with_stand_ins
+from tsugiki.training.lm.target_side import TargetSide, factor_model, target_side
+from tsugiki.training.rescoring.fitting import NetworkPlan
+from tsugiki.training.rescoring.network import make_network
+from tsugiki.training.rules.tables import Material, make_table
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stage, Stages
-from tsugiki.training.stand_ins import with_stand_ins
 from tsugiki.training.systems import TEXT_LM, plan_table
-from tsugiki.training.tables import Material, make_table
-from tsugiki.training.target_side import TargetSide, factor_model, target_side
-from tsugiki.training.views import View, view_of
-from tsugiki.vocabulary import Vocabulary
 
 Pairs = Sequence[tuple[str, str]]
 

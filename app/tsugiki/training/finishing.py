@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.report import Report, compare, evaluate
 from tsugiki.model.manifest import Manifest
 from tsugiki.model.parts import Arrays
-from tsugiki.results import Options
+from tsugiki.request.results import Options
 from tsugiki.text.document import read_document
 from tsugiki.training.estimation import Pairs, fingerprint
 from tsugiki.training.settings import Settings

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from tsugiki.core.vocabulary import FIRST_WORD
 from tsugiki.model.manifest import Manifest
 from tsugiki.model.parts import MEMORY, Arrays
-from tsugiki.vocabulary import FIRST_WORD
 
 _LANGUAGES = {"en": "English", "ja": "Japanese", "zh": "Chinese"}
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import Engine
+from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.memory.building import build_memory
 from tsugiki.model.manifest import Manifest, file_checksum, part_path, write_manifest
 from tsugiki.model.parts import MEMORY, NETWORK, Arrays, write_part
 from tsugiki.training.adaptation import Base
-from tsugiki.training.bitext import Reader
+from tsugiki.training.data.bitext import Reader
+from tsugiki.training.data.extras import Extras, read_lm_text
 from tsugiki.training.estimation import Estimation, Pairs
-from tsugiki.training.extras import Extras, read_lm_text
 from tsugiki.training.finishing import rank_systems, tune_best, tune_systems
 from tsugiki.training.model_card import describe_part, model_card
 from tsugiki.training.publishing import drafting

@@ -11,7 +11,7 @@ import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from tsugiki.compiled import code_key
+from tsugiki.core.code_keys import code_key
 from tsugiki.model.parts import Arrays
 
 Advance = Callable[[float], None]  # told what fraction of a stage has just been done

@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from tsugiki.analysis.preorder.head_final import HEAD_FINAL_RULES
+from tsugiki.backends.search.features import PHRASE_FEATURES, SHARED_FEATURES, TABLE_FEATURES, TREE_FEATURES
 from tsugiki.errors import InputError
 from tsugiki.model.manifest import (
     Manifest,
@@ -13,11 +15,9 @@ from tsugiki.model.manifest import (
     TableEntry,
     Target,
 )
-from tsugiki.preorder.head_final import HEAD_FINAL_RULES
-from tsugiki.search.features import PHRASE_FEATURES, SHARED_FEATURES, TABLE_FEATURES, TREE_FEATURES
-from tsugiki.training.scoring import Pruning
+from tsugiki.training.rules.scoring import Pruning
+from tsugiki.training.rules.tables import PhraseShape, TablePlan, TreeShape
 from tsugiki.training.settings import Settings
-from tsugiki.training.tables import PhraseShape, TablePlan, TreeShape
 
 TEXT_LM = "text"
 

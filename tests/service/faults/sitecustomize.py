@@ -6,7 +6,7 @@ import signal
 import time
 from pathlib import Path
 
-from tsugiki.jobs import Runner
+from tsugiki.request.jobs import Runner
 
 _NOTES = Path(os.environ["FAULT_NOTES"])
 _run = Runner.run

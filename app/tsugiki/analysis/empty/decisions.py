@@ -20,8 +20,8 @@ from tsugiki.analysis.empty.features import (
 )
 from tsugiki.analysis.empty.nodes import Tree, build_tree
 from tsugiki.analysis.empty.placement import object_position, subject_position
-from tsugiki.arrays import Doubles, Ints, Longs, Records
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.arrays import Doubles, Ints, Longs, Records
+from tsugiki.core.compiled import kernel, routine
 
 WEIGHT_UNIT = 1 / 40
 FOUND = np.dtype(

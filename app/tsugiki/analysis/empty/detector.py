@@ -15,7 +15,7 @@ from tsugiki.analysis.empty.features import HEARER, OTHER, PRO, SPEAKER, SUBJECT
 from tsugiki.analysis.empty.folder import read_manifest, read_weights
 from tsugiki.analysis.empty.nodes import OPENING_BRACKETS, encode
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.arrays import Records
+from tsugiki.core.arrays import Records
 from tsugiki.paths import SHIPPED_MODELS
 
 Person = Literal["speaker", "hearer", "other"]

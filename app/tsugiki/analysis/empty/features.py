@@ -21,8 +21,8 @@ from tsugiki.analysis.empty.nodes import (
     WO,
     Tree,
 )
-from tsugiki.arrays import NONE, Ints, Longs, mix
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.arrays import NONE, Ints, Longs, mix
+from tsugiki.core.compiled import kernel, routine
 
 # The decisions at each predicate, in order. `choices[token, step]` holds those made so far.
 SUBJECT_STEP, OBJECT_STEP, PERSON_STEP = range(3)

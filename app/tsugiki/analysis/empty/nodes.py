@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.analysis.sentence import ROOT, Sentence
-from tsugiki.arrays import NONE, Longs, Records
-from tsugiki.compiled import routine
+from tsugiki.core.arrays import NONE, Longs, Records
+from tsugiki.core.compiled import routine
 from tsugiki.errors import InputError
 
 # A token's traits. The first eight bits say which particle it is.

@@ -10,8 +10,8 @@ from tsugiki.analysis.empty.nodes import (
     TIME,
     Tree,
 )
-from tsugiki.arrays import NONE
-from tsugiki.compiled import kernel
+from tsugiki.core.arrays import NONE
+from tsugiki.core.compiled import kernel
 
 
 @kernel

@@ -6,8 +6,8 @@ import numpy as np
 
 from tsugiki.analysis.sentence import ROOT
 from tsugiki.analysis.trees.grammar import Attachments
-from tsugiki.arrays import NONE, Ints, Records
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.arrays import NONE, Ints, Records
+from tsugiki.core.compiled import kernel, routine
 
 # With `none` each phrase is one wide node. With `dependency` a head and all its dependents are, labelled by
 # the head's role; the inner links of its chain have the head's category.

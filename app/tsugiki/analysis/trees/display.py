@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from tsugiki.analysis.trees.grammar import Grammar
-from tsugiki.arrays import NONE, Records
+from tsugiki.core.arrays import NONE, Records
 
 
 class Constituent(TypedDict, total=False):

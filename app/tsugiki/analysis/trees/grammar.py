@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.arrays import Ints
+from tsugiki.core.arrays import Ints
 
 WORD = "word"  # the result is still a word, or keeps the label that it had
 PHRASE = "phrase"  # the result is the phrase of its head's category

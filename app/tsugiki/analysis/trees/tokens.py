@@ -6,8 +6,8 @@ import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.trees.grammar import Grammar
-from tsugiki.arrays import Ints, Ragged, offsets_of
-from tsugiki.vocabulary import symbol
+from tsugiki.core.arrays import Ints, Ragged, offsets_of
+from tsugiki.core.vocabulary import symbol
 
 _NAME_TAGS = frozenset(("NNP", "NNPS"))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import (
+from tsugiki.core.arrays import (
     Bytes,
     Doubles,
     Floats,
@@ -15,7 +15,7 @@ from tsugiki.arrays import (
     row_count,
     row_numbers,
 )
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.compiled import kernel, routine
 from tsugiki.training.alignment.hmm import REACH, Trellis, hmm_posteriors, model_one_posteriors, new_trellis
 from tsugiki.training.alignment.symmetrization import symmetrize
 from tsugiki.training.stages import Advance

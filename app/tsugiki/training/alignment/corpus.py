@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Ints, Ragged, ragged, row_numbers, select
+from tsugiki.backends.search.matching import SOURCE_FACTORS
+from tsugiki.core.arrays import Ints, Ragged, ragged, row_numbers, select
+from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.model.parts import unpack_words
-from tsugiki.search.matching import SOURCE_FACTORS
 from tsugiki.text.unknown import japanese_forms
-from tsugiki.training.aligned import is_content
 from tsugiki.training.alignment.aligner import Lexicon, Side, link_beliefs, links_from
-from tsugiki.training.bitext import Bitext
+from tsugiki.training.data.bitext import Bitext
+from tsugiki.training.data.views import View, links_to_slots
+from tsugiki.training.rules.aligned import is_content
 from tsugiki.training.stages import Advance
-from tsugiki.training.views import View, links_to_slots
-from tsugiki.vocabulary import Vocabulary
 
 Translations = Iterable[tuple[str, str, float]]  # a source word, a target word, and how likely that is
 

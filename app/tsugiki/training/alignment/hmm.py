@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Doubles, Floats
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.arrays import Doubles, Floats
+from tsugiki.core.compiled import kernel, routine
 
 REACH = 700  # jumps are indexed from -REACH; no sentence is that long, pseudo-particles included
 NULL_PROBABILITY = 0.2

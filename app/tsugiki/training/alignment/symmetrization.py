@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Bytes, Flags, Ints, Ragged
-from tsugiki.compiled import routine
-from tsugiki.search.cuts import LINK
+from tsugiki.backends.search.cuts import LINK
+from tsugiki.core.arrays import NONE, Bytes, Flags, Ints, Ragged
+from tsugiki.core.compiled import routine
 
 
 @routine

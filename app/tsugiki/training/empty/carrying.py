@@ -10,7 +10,7 @@ import numpy as np
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.empty.features import OBJECT_STEP, OVERT, PRO, SUBJECT_STEP, TRACE
 from tsugiki.analysis.sentence import ROOT, Sentence
-from tsugiki.arrays import NONE, Longs
+from tsugiki.core.arrays import NONE, Longs
 from tsugiki.text.spans import protect
 from tsugiki.training.empty.keyaki import Annotated
 

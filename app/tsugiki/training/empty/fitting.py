@@ -24,8 +24,8 @@ from tsugiki.analysis.empty.features import (
     features,
 )
 from tsugiki.analysis.empty.nodes import Tree, build_tree, encode
-from tsugiki.arrays import NONE, Doubles, Ints, Longs, offsets_of
-from tsugiki.compiled import routine
+from tsugiki.core.arrays import NONE, Doubles, Ints, Longs, offsets_of
+from tsugiki.core.compiled import routine
 from tsugiki.training.empty.carrying import Carried, chosen, score
 
 _LEAST_COUNT = 3  # of a feature

@@ -33,7 +33,7 @@ from tsugiki.analysis.empty.nodes import (
     encode,
 )
 from tsugiki.analysis.sentence import ROOT, Sentence
-from tsugiki.arrays import NONE, ragged, row
+from tsugiki.core.arrays import NONE, ragged, row
 from tsugiki.training.alignment.aligner import Side, align
 from tsugiki.training.empty.fitting import Example
 

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoModelForTokenClassification, AutoTokenizer
 
-from tsugiki.analysis.chinese import HAN
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.arrays import Flags, offsets_of
+from tsugiki.analysis.words.chinese import HAN
+from tsugiki.core.arrays import Flags, offsets_of
 from tsugiki.training.parsers.corpus import Indices, batches
 from tsugiki.training.parsers.recipe import Recipe
 from tsugiki.training.parsers.segmentation import word_starts

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, checker, helper, numpy_helper
 
-from tsugiki.analysis.vocabulary import RESERVED, ROOT_ID
+from tsugiki.analysis.parsing.vocabulary import RESERVED, ROOT_ID
 
 Weights = dict[str, NDArray[np.float32]]
 

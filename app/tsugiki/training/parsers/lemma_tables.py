@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tsugiki.analysis.english_lemmas import BASE_TAGS, Lemmatizer, form_key
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.words.english_lemmas import BASE_TAGS, Lemmatizer, form_key
 from tsugiki.training.parsers.corpus import DEV, Corpus
 
 FEWEST_SIGHTINGS = 3  # of a word that is no inflected form, before its odd lemma is believed: most are typos

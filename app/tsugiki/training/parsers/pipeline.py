@@ -4,10 +4,10 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from tsugiki.analysis.chinese import SEGMENTER, simplify
 from tsugiki.analysis.languages import LANGUAGES
-from tsugiki.analysis.parser_folder import write_parser_folder
+from tsugiki.analysis.parsing.parser_folder import write_parser_folder
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.words.chinese import SEGMENTER, simplify
 from tsugiki.training.parsers.corpus import Corpus
 from tsugiki.training.parsers.export import export_graphs
 from tsugiki.training.parsers.lemma_tables import lemma_tables

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tsugiki.analysis.chinese import han_runs
-from tsugiki.analysis.segmenter import WEIGHTS, gap_features
 from tsugiki.analysis.sentence import ROOT, Sentence
-from tsugiki.arrays import Flags
+from tsugiki.analysis.words.chinese import han_runs
+from tsugiki.analysis.words.segmenter import WEIGHTS, gap_features
+from tsugiki.core.arrays import Flags
 from tsugiki.training.parsers.corpus import Indices
 
 EPOCHS = 6

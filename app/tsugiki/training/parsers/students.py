@@ -13,8 +13,8 @@ from stanza.models.pos.data import DataBatch
 from torch import Tensor
 
 from tsugiki.analysis.languages import LANGUAGES, Keys
-from tsugiki.analysis.stanza_networks import new_trainer
-from tsugiki.analysis.vocabulary import RESERVED, ROOT_ID, Vocabulary
+from tsugiki.analysis.parsing.stanza_networks import new_trainer
+from tsugiki.analysis.parsing.vocabulary import RESERVED, ROOT_ID, Vocabulary
 from tsugiki.training.parsers.corpus import DEV, Corpus, Indices, training_batches
 from tsugiki.training.parsers.recipe import Recipe
 

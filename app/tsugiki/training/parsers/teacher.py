@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from tsugiki.analysis.spanning_tree import best_trees
+from tsugiki.analysis.parsing.spanning_tree import best_trees
 from tsugiki.training.parsers.corpus import DEV, UNLABELLED, Corpus, Indices, batches, training_batches
 from tsugiki.training.parsers.recipe import Recipe
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Ints
-from tsugiki.engine import Engine
-from tsugiki.search.source import Source
+from tsugiki.backends.search.source import Source
+from tsugiki.core.arrays import Ints
+from tsugiki.core.vocabulary import Vocabulary
+from tsugiki.engine.engine import Engine
 from tsugiki.text.document import split_sentences
 from tsugiki.text.spans import protect
-from tsugiki.training.bitext import read_targets
-from tsugiki.vocabulary import Vocabulary
+from tsugiki.training.data.bitext import read_targets
 
 _LONGEST_SENTENCE = 600  # characters
 

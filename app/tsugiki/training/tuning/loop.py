@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Doubles, Flags
-from tsugiki.engine import Engine
+from tsugiki.backends.search.reading import read_list
+from tsugiki.core.arrays import Doubles, Flags
+from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, REFERENCE_LENGTH
 from tsugiki.model.loading import Decoder
-from tsugiki.search.reading import read_list
 from tsugiki.training.stages import Advance
 from tsugiki.training.systems import is_tuned
 from tsugiki.training.threads import in_threads

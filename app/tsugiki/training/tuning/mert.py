@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tsugiki.arrays import NONE, Doubles, Flags, Longs
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.arrays import NONE, Doubles, Flags, Longs
+from tsugiki.core.compiled import kernel, routine
 from tsugiki.training.tuning.pool import STATISTICS, Pool, dot, objective
 
 _SWEEPS = 3

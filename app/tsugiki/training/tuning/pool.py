@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.arrays import Doubles, Ints, Longs, Ragged, offsets_of
-from tsugiki.compiled import kernel, routine
+from tsugiki.core.arrays import Doubles, Ints, Longs, Ragged, offsets_of
+from tsugiki.core.compiled import kernel, routine
 from tsugiki.evaluation.bleu import BLEU_STATISTICS, bleu, bleu_statistics
 from tsugiki.evaluation.ribes import ribes
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tsugiki.arrays import Doubles
-from tsugiki.choosing import Search, listings
-from tsugiki.engine import Engine
-from tsugiki.rescoring.rescorer import LIST_SIZE
+from tsugiki.core.arrays import Doubles
+from tsugiki.engine.choosing import Search, listings
+from tsugiki.engine.engine import Engine
+from tsugiki.engine.rescoring.rescorer import LIST_SIZE
 from tsugiki.training.stages import Advance
 from tsugiki.training.systems import is_tuned
 from tsugiki.training.tuning.dev_set import read_dev_set

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from tsugiki.arrays import Doubles, Flags
+from tsugiki.core.arrays import Doubles, Flags
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, ORDER, REFERENCE_LENGTH, TOTALS
 from tsugiki.training.tuning.pool import RIBES_SUM, SENTENCES, STATISTICS, Pool
 

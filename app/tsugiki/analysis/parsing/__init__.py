@@ -1,0 +1,1 @@
+"""Running the tagging and parsing networks."""

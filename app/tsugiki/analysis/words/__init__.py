@@ -1,0 +1,1 @@
+"""Each language's tokens, tags and dictionary forms."""

@@ -1,0 +1,1 @@
+"""The translators proper, and the search and language models that they share."""

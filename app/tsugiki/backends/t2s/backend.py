@@ -1,0 +1,108 @@
+"""Build each sentence's forest, then translate it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.analysis.source import Analysed, parsed_tokens
+from tsugiki.analysis.trees.forest import Forest
+from tsugiki.analysis.trees.rivals import Doubts, TreeStyle, build_forest
+from tsugiki.backends.lm.query import LanguageModels
+from tsugiki.backends.search.hypergraph import Limits
+from tsugiki.backends.search.kbest import Derivations
+from tsugiki.backends.search.matching import knows
+from tsugiki.backends.search.source import Source, original_order, word_pieces
+from tsugiki.backends.search.tables import Tables
+from tsugiki.backends.t2s.decoder import decode_forest
+from tsugiki.core.arrays import Doubles, Records, row
+from tsugiki.core.vocabulary import UNKNOWN, Vocabulary
+
+_NO_ARCS = np.zeros((0, 1), np.float32)
+_NO_TOKENS = np.zeros(0, np.int32)
+_NO_SCORES = np.zeros(0, np.float32)
+_LONGEST_COMPOUND = 16  # characters
+
+
+class ParsedInput(NamedTuple):
+    words: Records  # the tokens in order, then other cuts of them
+    forest: Forest
+
+
+class TreeBackend(NamedTuple):
+    tables: Tables
+    models: LanguageModels
+    style: TreeStyle
+    forest_size: float  # rival parses for each word; 0 for the best tree alone
+    vocabulary: Vocabulary
+
+    def prepare(self, source: Source) -> list[ParsedInput]:
+        pieces = word_pieces(source, original_order(source.tokens))
+        inputs = []
+        for number, analysed in enumerate(source.sentences):
+            words = row(pieces, number)
+            bounds = np.arange(len(words) + 1, dtype=np.int32)
+            doubts = Doubts(bounds, _NO_ARCS, _NO_TOKENS, 0, _NO_TOKENS, _NO_SCORES, _NO_TOKENS)
+            if self.forest_size:
+                words, doubts = self._other_cuts(analysed, words, doubts)
+                words, doubts = self._other_parses(analysed, words, doubts)
+            inputs.append(ParsedInput(words, build_forest(row(source.tokens, number), self.style, doubts)))
+        return inputs
+
+    def _halves(self, word: str) -> list[tuple[int, int, int]]:
+        """Return each way to cut a word into two that have rules: the place, and the two symbols."""
+        found = []
+        for cut in range(1, len(word) if len(word) <= _LONGEST_COMPOUND else 0):
+            halves = word[:cut], word[cut:]
+            # A lone kana is a particle or an ending, never part of a compound.
+            if all(len(half) > 1 or half >= "一" for half in halves):
+                first, second = map(self.vocabulary.find, halves)
+                if knows(self.tables, first) and knows(self.tables, second):
+                    found.append((cut, first, second))
+        return found
+
+    def _other_cuts(self, analysed: Analysed, words: Records, doubts: Doubts) -> tuple[Records, Doubts]:
+        """Let the halves of unknown Japanese nouns compete with the whole."""
+        sentence = analysed.sentence
+        cuts = {
+            at: halves
+            for at, symbols in enumerate(words["symbols"].tolist())
+            if not any(symbols[:2]) and sentence.xpos[at].startswith("名詞-普通")
+            if (halves := self._halves(sentence.words[at]))
+        }
+        if not cuts:
+            return words, doubts
+        widths = [len(word) if at in cuts else 1 for at, word in enumerate(sentence.words)]
+        bounds = np.cumsum([0, *widths], dtype=np.int32)
+        words["start"], words["end"] = bounds[:-1], bounds[1:]
+        parts, places = [], []
+        for at, ways in cuts.items():
+            for cut, first, second in ways:
+                halves = words[[at, at]]
+                halves["symbols"], halves["copy"] = [[first], [second]], UNKNOWN
+                halves["end"][0] = halves["start"][1] = bounds[at] + cut
+                parts.append(halves)
+                places.append(bounds[at] + cut)
+        return np.concatenate([words, *parts]), doubts._replace(
+            bounds=bounds, cuts=np.array(places, np.int32)
+        )
+
+    def _other_parses(self, analysed: Analysed, words: Records, doubts: Doubts) -> tuple[Records, Doubts]:
+        if analysed.parsed.arc_scores is not None:
+            doubts = doubts._replace(
+                arc_scores=np.array(analysed.parsed.arc_scores, np.float32, order="C"),
+                parsed_tokens=np.array(parsed_tokens(analysed), np.int32),
+                most_arcs=math.ceil(self.forest_size * len(analysed.parsed)),
+            )
+        if analysed.empty_categories:
+            optional = np.array([found.token for found in analysed.empty_categories], np.int32)
+            presence = np.clip([found.confidence for found in analysed.empty_categories], 0.5, 0.999)
+            widened = words[optional + 1]
+            widened["start"] = doubts.bounds[optional]
+            words = np.concatenate([words, widened])
+            scores = np.log((1 - presence) / presence).astype(np.float32)
+            doubts = doubts._replace(optional=optional, absence_scores=scores)
+        return words, doubts
+
+    def decode(self, parsed: ParsedInput, weights: Doubles, limits: Limits, wanted: int) -> Derivations:
+        return decode_forest(self.tables, self.models, weights, limits, parsed.words, parsed.forest, wanted)

@@ -1,0 +1,1 @@
+"""Arrays, compiled kernels, tries and vocabularies: what every other folder stands on."""

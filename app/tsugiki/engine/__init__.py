@@ -1,0 +1,1 @@
+"""One model at work: candidates, checks, ranking and explanation."""

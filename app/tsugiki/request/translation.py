@@ -1,0 +1,229 @@
+"""The way of a request, for Python, the command line and HTTP alike. Only the `Workforce` differs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+
+from tsugiki.corpus.languages import LONGEST_CODE, code_language
+from tsugiki.errors import InputError, check_choice
+from tsugiki.model.catalog import Catalog, Entry
+from tsugiki.request.cache import Cache, cache_key
+from tsugiki.request.jobs import Job, Kind, read_result
+from tsugiki.request.results import Options
+from tsugiki.text.detection import detect_language
+from tsugiki.text.document import FORMATS, SOURCES, Document, check_unicode, read_document
+from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
+
+if TYPE_CHECKING:
+    from tsugiki.memory.glossary.terms import Glossary
+
+Value = TypeVar("Value")
+
+AUTO = "auto"
+
+
+class Request(NamedTuple):
+    texts: Sequence[str]
+    source: str
+    target: str
+    format: str = "text"
+    backend: str = AUTO
+    preorder: str | None = None
+    model: str | None = None
+    alternatives: int = 0
+    explain: bool = False
+    quality: str = "default"
+    glossary: "Glossary | None" = None
+    exact_matches: bool = True  # from the memory of a model that has one
+    max_depth: int = MAX_DEPTH
+
+
+class Step(NamedTuple):
+    """One model's part in a translation."""
+
+    model: str
+    source: str
+    target: str
+    backend: str  # several are joined by +
+    preorder: str | None
+
+
+@dataclass(slots=True)
+class Translation:
+    text: str
+    source: str
+    confidence: int | None = None  # from 0 to 100, if the source language was detected
+    alternatives: list[str] = field(default_factory=list)
+    sentences: list[dict[str, Any]] = field(default_factory=list)  # the explanations, if asked for
+    steps: list[Step] = field(default_factory=list)  # two through a pivot; none from a language into itself
+    cached: bool = True  # whether every sentence came from the cache
+
+
+class Workforce(Protocol):
+    async def run(self, job: Job) -> list[str]:
+        """Return the encoded result of each sentence. They are distinct, and may be many."""
+
+    async def aside(self, work: Callable[[], Value]) -> Value:
+        """Do some text handling, wherever it holds nobody up."""
+
+
+def language_of(code: str, role: str = "source") -> str:
+    """Read a code such as `EN`, `ja-JP` or `zh-Hans`."""
+    if code in SOURCES:
+        return code
+    language = "zh" if code.lower() == "zt" else code_language(code)
+    if language not in SOURCES or len(code) > LONGEST_CODE:
+        raise InputError(f"There is no {role} language {code[:40]!r}. Choose from: {', '.join(SOURCES)}.")
+    return language
+
+
+def source_of(code: str) -> str:
+    """Return a source language, or AUTO if it is to be detected."""
+    return AUTO if code.lower() == AUTO else language_of(code)
+
+
+def _check(request: Request, catalog: Catalog) -> None:
+    """Refuse the options that are wrong whatever the texts' languages turn out to be."""
+    check_choice("format", request.format, FORMATS)
+    if request.alternatives < 0:
+        raise InputError("'alternatives' cannot be negative.")
+    if not 1 <= request.max_depth <= DEEPEST_ALLOWED:
+        raise InputError(f"'max_depth' must be from 1 to {DEEPEST_ALLOWED}.")
+    if request.model is not None:
+        catalog.named(request.model)
+
+
+@lru_cache(maxsize=64)
+def _choose(
+    entry: Entry, backend: str, preorder: str | None, alternatives: int, explain: bool, quality: str
+) -> tuple[Step, Kind]:
+    options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
+    preorders = (entry.manifest.systems[system].preorder for system in options.systems)
+    step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(filter(None, preorders), None))
+    return step, Kind(entry.name, entry.version, options)
+
+
+class _Leg(NamedTuple):
+    """A text on its way through one model."""
+
+    translation: Translation
+    step: Step
+    kind: Kind
+    document: Document
+
+
+class _Progress:
+    """One request's texts, as they pass through their models."""
+
+    def __init__(self, request: Request, catalog: Catalog) -> None:
+        self._request, self._catalog = request, catalog
+        self._source, self._target = source_of(request.source), language_of(request.target, "target")
+        self._plans: dict[str, list[tuple[Step, Kind]]] = {}
+        if self._source != AUTO:
+            self._plan(self._source)
+        self.translations: list[Translation] = []
+        self.legs: list[_Leg] = []
+
+    def _plan(self, source: str) -> list[tuple[Step, Kind]]:
+        if source not in self._plans:
+            request = self._request
+            route = self._catalog.route(source, self._target, request.model)
+            self._plans[source] = [
+                _choose(
+                    entry,
+                    request.backend,
+                    request.preorder if entry is route[0] else None,
+                    request.alternatives if entry is route[-1] else 0,
+                    request.explain,
+                    request.quality,
+                )
+                for entry in route
+            ]
+        return self._plans[source]
+
+    def begin(self) -> None:
+        request = self._request
+        for text in request.texts:
+            check_unicode(text)
+            if self._source != AUTO:
+                self.translations.append(Translation(text, self._source))
+            else:
+                likeliest = detect_language(text, request.format, request.max_depth)[0]
+                self.translations.append(Translation(text, *likeliest))
+        self._read()
+
+    @cached_property
+    def _onward_glossary(self) -> "Glossary | None":
+        return self._request.glossary and self._request.glossary.onward()
+
+    def _document(self, translation: Translation, step: Step) -> Document:
+        request = self._request
+        glossary = self._onward_glossary if translation.steps else request.glossary
+        memory = self._catalog.entries[step.model].memory if request.exact_matches else None
+        return read_document(
+            translation.text, step.source, step.target, request.format, glossary, memory, request.max_depth
+        )
+
+    def _read(self) -> None:
+        self.legs = []
+        for translation in self.translations:
+            plan = self._plan(translation.source)
+            if len(translation.steps) < len(plan):
+                step, kind = plan[len(translation.steps)]
+                self.legs.append(_Leg(translation, step, kind, self._document(translation, step)))
+
+    def advance(self, found: dict[Kind, dict[str, str]], fresh: dict[Kind, set[str]]) -> None:
+        """Write each text from its sentences' results, and read it again if it has further to go."""
+        for translation, step, kind, document in self.legs:
+            results = [read_result(found[kind][sentence]) for sentence in document.sentences]
+            ranks = range(max((len(result.renderings) for result in results), default=1))
+            written = [
+                document.write([r.renderings[min(rank, len(r.renderings) - 1)] for r in results])
+                for rank in ranks
+            ]
+            translation.text, *translation.alternatives = dict.fromkeys(written)
+            translation.steps.append(step)
+            translation.cached &= not document.matches and fresh[kind].isdisjoint(document.sentences)
+            if kind.options.explain:
+                decoded = [
+                    result.explanation and {"text": sentence, **result.explanation}
+                    for sentence, result in zip(document.sentences, results, strict=True)
+                ]
+                origin = step._asdict() | {"backend": None, "preorder": None}  # a match has neither
+                translation.sentences += [origin | each for each in document.explanations(decoded)]
+        self._read()
+
+
+async def _results(job: Job, cache: Cache, workforce: Workforce) -> tuple[dict[str, str], set[str]]:
+    """Return each sentence's result, and the sentences that the cache lacked."""
+    keys = await workforce.aside(lambda: [cache_key(job.kind, sentence) for sentence in job.sentences])
+    cached = list(zip(job.sentences, keys, await cache.get(keys), strict=True))
+    found = {sentence: result for sentence, _, result in cached if result is not None}
+    missing = {sentence: key for sentence, key, result in cached if result is None}
+    if missing:
+        results = await workforce.run(Job(job.kind, list(missing)))
+        await cache.put(dict(zip(missing.values(), results, strict=True)))
+        found.update(zip(missing, results, strict=True))
+    return found, set(missing)
+
+
+async def translate(
+    request: Request, catalog: Catalog, cache: Cache, workforce: Workforce
+) -> list[Translation]:
+    """Translate each text. It suspends only where the cache or the workforce does."""
+    _check(request, catalog)
+    progress = _Progress(request, catalog)
+    await workforce.aside(progress.begin)
+    found: dict[Kind, dict[str, str]] = {}
+    fresh: dict[Kind, set[str]] = {}
+    while progress.legs:
+        wanted: dict[Kind, list[str]] = {}
+        for leg in progress.legs:
+            wanted.setdefault(leg.kind, []).extend(leg.document.sentences)
+        for kind, sentences in wanted.items():
+            found[kind], fresh[kind] = await _results(
+                Job(kind, list(dict.fromkeys(sentences))), cache, workforce
+            )
+        await workforce.aside(lambda: progress.advance(found, fresh))
+    return progress.translations

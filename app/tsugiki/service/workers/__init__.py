@@ -1,0 +1,1 @@
+"""Getting jobs to worker processes, on this machine or through Redis."""

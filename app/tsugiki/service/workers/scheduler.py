@@ -1,0 +1,189 @@
+"""Which sentences the workers get next: in batches, each sentence once, and requests in turn."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from tsugiki.model.catalog import Catalog
+from tsugiki.request.jobs import Job, Kind, Outcome
+from tsugiki.service.failures import ClientGone, JobFailed, Refusal
+from tsugiki.service.logs import describe_fault, write_log
+from tsugiki.service.metrics import Metrics
+
+# A job takes some tens of milliseconds, which is as long as a short request waits behind a long one.
+JOB_SENTENCES = 32
+JOB_CHARACTERS = 1500
+
+
+class Workers(Protocol):
+    @property
+    def count(self) -> int:
+        """How many are ready."""
+
+    @property
+    def capacity(self) -> int:
+        """How many jobs to hand over at once; at least one."""
+
+    def problem(self) -> str | None:
+        """Say why not every model can be used now, if so."""
+
+    async def maintain(self) -> None:
+        """Keep the workers going until cancelled. Raise TsugikiError if they cannot start at all."""
+
+    async def run(self, job: Job) -> Outcome:
+        """Raise JobFailed or Unavailable if there is no outcome."""
+
+
+@dataclass(eq=False, slots=True)
+class _Sentence:
+    kind: Kind
+    text: str
+    tickets: set["_Ticket"] = field(default_factory=set)  # the requests that wait for it
+    since: float = field(default_factory=time.perf_counter)
+    taken: bool = False
+    result: str = ""
+
+
+@dataclass(eq=False, slots=True)
+class _Ticket:
+    """One request's place in the rotation."""
+
+    kind: Kind
+    done: asyncio.Future[None]
+    missing: int
+    untaken: deque[_Sentence] = field(default_factory=deque)
+
+    def settle(self, error: Exception | None = None) -> None:
+        if self.done.done():
+            return
+        self.untaken.clear()
+        if error:
+            self.done.set_exception(error)
+        else:
+            self.done.set_result(None)
+
+
+class Scheduler:
+    def __init__(self, workers: Workers, catalog: Catalog, metrics: Metrics) -> None:
+        self._workers, self._catalog, self._metrics = workers, catalog, metrics
+        self._sentences: dict[tuple[Kind, str], _Sentence] = {}
+        self._rotation: dict[Kind, deque[_Ticket]] = {}  # the kinds take turns, and each kind's tickets
+        self._suspects: deque[_Sentence] = deque()  # from failed jobs; each is tried once more, alone
+        self._running: set[asyncio.Task[None]] = set()
+        metrics.queue_depth.set_function(lambda: len(self._sentences))
+
+    async def run(self, job: Job, gone: Callable[[], Awaitable[object]]) -> list[str]:
+        """Return each sentence's result. If `gone` returns first, the work that is left is dropped."""
+        loop = asyncio.get_running_loop()
+        ticket = _Ticket(job.kind, loop.create_future(), len(job.sentences))
+        sentences = [
+            self._sentences.setdefault((job.kind, text), _Sentence(job.kind, text)) for text in job.sentences
+        ]
+        for sentence in sentences:
+            sentence.tickets.add(ticket)
+        ticket.untaken.extend(sentences)
+        self._rotation.setdefault(job.kind, deque()).append(ticket)
+        loop.call_soon(self._dispatch)  # requests that arrived together go together
+        watch = asyncio.ensure_future(gone())
+        watch.add_done_callback(lambda _: ticket.settle(ClientGone()))
+        try:
+            await ticket.done
+            return [sentence.result for sentence in sentences]
+        finally:
+            watch.cancel()
+            ticket.untaken.clear()
+            for sentence in sentences:
+                sentence.tickets.discard(ticket)
+                if not sentence.tickets and not sentence.taken:
+                    self._forget(sentence)
+
+    def _forget(self, sentence: _Sentence) -> None:
+        del self._sentences[sentence.kind, sentence.text]
+
+    def _next_batch(self, size: int) -> list[_Sentence]:
+        kind = next(iter(self._rotation))
+        tickets = self._rotation.pop(kind)
+        batch: list[_Sentence] = []
+        characters = 0
+        while tickets and len(batch) < size and characters < JOB_CHARACTERS:
+            ticket = tickets.popleft()
+            while ticket.untaken and ticket.untaken[0].taken:
+                ticket.untaken.popleft()
+            if ticket.untaken:
+                batch.append(ticket.untaken.popleft())
+                batch[-1].taken = True
+                characters += len(batch[-1].text)
+            if ticket.untaken:
+                tickets.append(ticket)
+        if tickets:
+            self._rotation[kind] = tickets
+        return batch
+
+    def _dispatch(self) -> None:
+        while len(self._running) < self._workers.capacity and (self._suspects or self._rotation):
+            is_retry = bool(self._suspects)
+            if not is_retry:
+                workers = self._workers.count or self._workers.capacity
+                share = -(-len(self._sentences) // workers)  # leaves no worker idle
+                if len(self._running) >= workers and share <= JOB_SENTENCES:
+                    return  # a job that would only wait had better go on filling
+                batch = self._next_batch(max(1, min(JOB_SENTENCES, share)))
+            elif (suspect := self._suspects.popleft()).tickets:
+                batch = [suspect]
+            else:
+                self._forget(suspect)
+                continue
+            if batch:
+                self._running.add(task := asyncio.create_task(self._work(batch, is_retry)))
+                task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        if not task.cancelled():
+            self._dispatch()
+
+    async def _work(self, batch: list[_Sentence], is_retry: bool) -> None:
+        try:
+            outcome = await self._workers.run(Job(batch[0].kind, [sentence.text for sentence in batch]))
+            results = list(zip(batch, outcome.results, strict=True))
+        except JobFailed:
+            self._metrics.failed_jobs.inc()
+            if is_retry:
+                message = "Two workers failed on one sentence of this text, so it was not tried again."
+                self._fail(batch, Refusal(500, f"{message} Reword it, or send the text in parts to find it."))
+            else:
+                self._suspects += batch
+        except Refusal as refusal:
+            self._fail(batch, refusal)
+        except Exception as error:
+            write_log("A job could not be run.", "error", **describe_fault(error))
+            self._fail(batch, Refusal(500, "A worker's reply could not be used. The server's log says why."))
+        else:
+            for sentence, result in results:
+                sentence.result = result
+                self._forget(sentence)
+                for ticket in sentence.tickets:
+                    ticket.missing -= 1
+                    if not ticket.missing:
+                        ticket.settle()
+            self._measure(batch, outcome)
+
+    def _fail(self, batch: list[_Sentence], refusal: Refusal) -> None:
+        for sentence in batch:
+            self._forget(sentence)
+            for ticket in sentence.tickets:
+                ticket.settle(Refusal(refusal.status, str(refusal), refusal.retry_after))
+
+    def _measure(self, batch: list[_Sentence], outcome: Outcome) -> None:
+        metrics, kind = self._metrics, batch[0].kind
+        entry = self._catalog.entries[kind.model]
+        labels = "-".join(entry.pair), entry.backends(kind.options.systems)
+        waited = time.perf_counter() - batch[0].since - sum(outcome.seconds.values())
+        for stage, seconds in {"queue": max(0, waited), **outcome.seconds}.items():
+            metrics.stages.labels(stage, *labels).observe(seconds)
+        metrics.sentences.labels(*labels).inc(len(batch))
+        metrics.source_words.labels(*labels).inc(outcome.source_words)
+        metrics.unknown_words.labels(*labels).inc(outcome.unknown_words)

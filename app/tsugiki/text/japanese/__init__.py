@@ -1,0 +1,1 @@
+"""Japanese words, their readings, and their spellings in Latin letters."""

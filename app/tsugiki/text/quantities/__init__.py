@@ -1,0 +1,1 @@
+"""Numbers and other quantities: read as values, and written by rule."""

@@ -1,0 +1,1 @@
+"""Finding the layout, markup, sentences and literals of raw text."""

@@ -1,0 +1,84 @@
+"""The layout of plain text, and the tags and emphasis marks that people leave in it."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from tsugiki.text.reading.literals import BLOCK_TAG, CODE_ELEMENT, ENCLOSED, TAG
+from tsugiki.text.writing.enclosing import Wrapper
+
+MAX_INLINE_DEPTH = 20  # deeper tags are copied as placeholders are
+
+# Line ends, tabs, other control characters and terminal colours come back unchanged.
+_SEPARATOR = re.compile(r"((?:\x1b\[[0-9;]{0,40}[A-Za-z]|[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff])++)")
+_MAY_WRAP = re.compile(r"</|\*|~~|\]\(")
+_INLINE = regex.compile(
+    rf"{BLOCK_TAG}|{CODE_ELEMENT}|(?P<tag>{TAG})|(?!\[[^\[\]]{{1,300}}+\]\()(?:{ENCLOSED})"
+    r"|(?<![*~A-Za-z0-9])(?P<emphasis>\*{1,3}+|~~)(?=\w)(?P<text>[^*~<>]{1,300}+)(?<=\S)(?P=emphasis)(?![*~A-Za-z0-9])"
+    r"|(?P<link>!?\[)(?P<text>[^\[\]<>]{1,300}+)\]\([^\s()]{1,2000}+\)",
+    regex.V1,
+)
+_TAG_NAME = re.compile(r"[^\s<>/]+")
+
+
+def stretches(text: str, size: int) -> Iterator[str]:
+    """Cut `text` at the first line feed after every `size` characters."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def split_layout(text: str) -> Iterator[tuple[str, bool]]:
+    """Cut `text` into layout and runs of content; the flag says which are content."""
+    for at, piece in enumerate(_SEPARATOR.split(text)):
+        content = "" if at % 2 else piece.strip()
+        if content:
+            indent = len(piece) - len(piece.lstrip())
+            yield from ((piece[:indent], False), (content, True), (piece[indent + len(content) :], False))
+        else:
+            yield piece, False
+
+
+def _paired_marks(line: str) -> list[tuple[int, int, bool]]:
+    """The start and end of each mark that has a partner, in order, and whether it opens."""
+    marks: list[tuple[int, int, bool]] = []
+    stack: list[tuple[str, int, int]] = []
+    for found in _INLINE.finditer(line):
+        start, end = found.span()
+        if found["text"]:
+            marks += [(start, found.start("text"), True), (found.end("text"), end, False)]
+        elif found["tag"] and not found[0].endswith("/>"):
+            name, names = _TAG_NAME.findall(found[0])[0], [name for name, _, _ in stack]
+            if not found[0].startswith("</"):
+                stack += [(name, start, end)] if len(stack) < MAX_INLINE_DEPTH else []
+            elif name in names:
+                depth = len(names) - 1 - names[::-1].index(name)
+                marks += [(*stack[depth][1:], True), (start, end, False)]
+                del stack[depth:]
+    return sorted(marks)
+
+
+def lift_inline_marks(line: str) -> tuple[str, list[Wrapper]]:
+    """Take out paired tags and Markdown's emphasis and links, to be put back around the same words."""
+    if not _MAY_WRAP.search(line):
+        return line, []
+    stack = [Wrapper(0, 0, "", "")]
+    pieces: list[str] = []
+    at = length = 0
+    for start, end, opens in _paired_marks(line):
+        piece = line[at:start]
+        if piece[-1:].isdigit() and line[end : end + 1].isdigit():
+            piece += " "  # 10<sup>2</sup> is not 102
+        pieces.append(piece)
+        at, length = end, length + len(piece)
+        if opens:
+            wrapper = Wrapper(length, length, line[start:end], "")
+            stack[-1].children.append(wrapper)
+            stack.append(wrapper)
+        else:
+            wrapper = stack.pop()
+            wrapper.end, wrapper.closing = length, line[start:end]
+    return "".join(pieces) + line[at:], stack[0].children

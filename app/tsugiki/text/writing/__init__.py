@@ -1,0 +1,1 @@
+"""Turning what a backend gave into finished text."""

@@ -1,0 +1,198 @@
+"""Making a finished sentence of what a decoder gave: spans back, marks paired, the right last mark."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tsugiki.text.japanese.romaji import romanize
+from tsugiki.text.markers import MARKERS
+from tsugiki.text.quantities.units import without_invented_units
+from tsugiki.text.reading.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
+from tsugiki.text.reading.sentences import STOPS
+from tsugiki.text.rendering import Link, Rendering
+from tsugiki.text.scripts import CJK
+from tsugiki.text.spacing import detokenize, space_words
+from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
+
+_PAIRED = (OPENING + CLOSING).replace("'", "").replace("’", "")  # alone, those two are apostrophes
+_APART = re.escape(_PAIRED) + MARKERS
+_PIECES = re.compile(rf"[{_APART}]|[^\s{_APART}]+")
+_IS_PAIRED = frozenset(_PAIRED)
+_JAPANESE = re.compile(f"[{CJK}]")
+_NEEDS_CARE = {"en": re.compile(rf"[\s{_APART}{CJK}]"), "ja": re.compile(rf"[\s{_APART}]")}
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_WORDED = re.compile(r"[^\W_]")
+_TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
+_LAST_MARKS = dict(zip("。！？‼⁉、，：；", ".!?!?,,:;", strict=True)) | {mark: mark for mark in ".!?,:;"}
+
+
+class Filling(NamedTuple):
+    """What a marker stands for: one span, or the words of a quotation that was translated apart."""
+
+    words: list[Word]
+    is_quotation: bool = False
+
+
+def _ending(source: str, words: list[str], quoted: bool) -> list[str]:
+    """End `words` with a mark if the source does, and with no full stop if it does not."""
+    last = words[-1][-1]
+    if mark := _LAST_MARKS.get(source[-1]):
+        if last in _LAST_MARKS:
+            return [*words[:-1], mark] if mark in ",:;" and words[-1] in ".。" else words
+        if last in CLOSING and len(words) > 1 and words[-2][-1] in STOPS:
+            return words
+        return words if last in "…" else [*words, mark]
+    if source[-1] in CLOSING:
+        spoken = source[-2:-1] in STOPS and last not in STOPS and last not in CLOSING
+        return [*words, "."] if spoken else words
+    is_added = words[-1] in (".", "。") and len(words) > 1 and not quoted and source[-1] != "…"
+    return words[:-1] if is_added else words
+
+
+def _cased_as_in(source: str, words: list[str]) -> list[str]:
+    """A model may hold nasa in small letters, but a Latin word that was carried over keeps its spelling."""
+    spellings = _LATIN_WORD.findall(source)
+    capitalised = {
+        word.lower(): word for word in spellings if len(word) > 1 and word.lower() not in spellings
+    }
+    return [capitalised.get(word, word) for word in words] if capitalised else words
+
+
+def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
+    """The rendering's words with their origins; a marker or a paired mark is always a word of its own."""
+    origins: list[list[tuple[int, int]]] = [[] for _ in rendering.words]
+    for start, end, at in rendering.links:
+        if 0 <= at < len(origins) and 0 <= start < end <= len(source):
+            origins[at].append((start, end))
+    words = []
+    for text, origin in zip(_cased_as_in(source, rendering.words), origins, strict=True):
+        if target == "en" and not text.isascii() and _JAPANESE.search(text):
+            text = romanize(text)
+        words += [Word(piece, origin) for piece in _PIECES.findall(text)]
+    return words
+
+
+def _place_markers(source: str, words: list[Word], offsets: list[int]) -> list[Word]:
+    """Leave exactly one marker for each of `offsets`, with that offset as its only origin."""
+    free = dict.fromkeys(offsets)
+    markers = [word for word in words if word.text in MARKERS]
+    for by_link in (True, False):
+        for word in markers:
+            if word.verbatim:
+                continue
+            linked = (at for start, end in word.origins for at in range(start, end))
+            choices = linked if by_link else (at for at in free if source[at] == word.text)
+            if (offset := next((at for at in choices if at in free), None)) is not None:
+                del free[offset]
+                word.origins, word.verbatim = [(offset, offset + 1)], True
+    words = [word for word in words if word.verbatim or word.text not in MARKERS]
+    for offset in free:
+        earlier = [
+            (start, at) for at, word in enumerate(words) for start, _ in word.origins if start < offset
+        ]
+        place = max(earlier)[1] + 1 if earlier else 0
+        if place == len(words) and words and words[-1].text in STOPS:
+            place -= 1
+        words.insert(place, Word(source[offset], [(offset, offset + 1)], verbatim=True))
+    return words
+
+
+def _pair_up(source: str, words: list[Word], target: str, quoted: bool) -> list[Word]:
+    """Keep the decoder's marks where they match the source's; else put the source's back by the links."""
+    wanted, _ = pair_marks(source)
+    outline = "".join(word.text if word.text in _IS_PAIRED else "w" for word in words)
+    found, lone = pair_marks(outline)
+    wanted_kinds = sorted(is_quote(source[at]) for at in wanted)
+    found_kinds = sorted(is_quote(outline[at]) for at in found)
+    is_sound = not lone and all(closing > opening + 1 for opening, closing in found.items())
+    if is_sound and (not wanted or (wanted_kinds == found_kinds and _hold_the_same(wanted, found, words))):
+        for opening, closing in found.items():
+            inner = quoted or any(at < opening < end and is_quote(outline[at]) for at, end in found.items())
+            marks = target_marks(outline[opening], target, inner)
+            words[opening].text, words[closing].text = marks[0], marks[1]
+        return words
+    words = [word for word in words if word.text not in _IS_PAIRED]
+    stack = [Wrapper(-1, len(source) + 1, "", "")]
+    for opening, closing in sorted(wanted.items()):
+        while stack[-1].end <= opening:
+            stack.pop()
+        inner = quoted or any(is_quote(outer.opening) for outer in stack[1:])
+        marks = target_marks(source[opening], target, inner)
+        wrapper = Wrapper(opening + 1, closing, marks[0], marks[1])
+        stack[-1].children.append(wrapper)
+        stack.append(wrapper)
+    paired = []
+    for at, before in enumerate(enclose(words, stack[0].children)):
+        paired += [Word(mark) for mark, _ in before] + words[at : at + 1]
+    return paired
+
+
+def _hold_the_same(wanted: dict[int, int], found: dict[int, int], words: list[Word]) -> bool:
+    """Whether some word from inside each source pair stands inside a target pair."""
+    starts = [start for at, end in found.items() for word in words[at + 1 : end] for start, _ in word.origins]
+    return all(any(opening < start < closing for start in starts) for opening, closing in wanted.items())
+
+
+def _end_quotation_once(quotation: list[Word], following: list[Word]) -> None:
+    """English writes `"Go."` and `"Go," he said`, never `"Go.".` or `"Go.,"`."""
+    mark = next((word for word in following if word.text not in CLOSING), None)
+    if mark and quotation[-1].text in (".", "!", "?") and mark.text in (".", "!", "?", ","):
+        if mark.text == "," and quotation[-1].text == ".":
+            quotation[-1].text = ","
+        mark.text = ""
+
+
+def _untranslated(source: str) -> Rendering:
+    tokens = list(_TOKEN.finditer(source))
+    return Rendering(
+        [token[0] for token in tokens], [Link(*token.span(), at) for at, token in enumerate(tokens)]
+    )
+
+
+def restore_plain(source: str, rendering: Rendering, target: str) -> str | None:
+    """Write a sentence that had no spans or pairs; None if its rendering needs `restore`."""
+    words = rendering.words
+    joined = "".join(words)
+    if not all(words) or not _WORDED.search(joined) or _NEEDS_CARE[target].search(joined):
+        return None
+    if target == "ja" and _LATIN_WORD.search(joined):
+        words = _cased_as_in(source, words)
+    return detokenize(_ending(source, words, False), target)
+
+
+def restore(
+    source: str,
+    rendering: Rendering,
+    fillings: Mapping[int, Filling],
+    target: str,
+    quoted: bool,
+    capital: bool,
+) -> list[tuple[Word, Filling | None]]:
+    """Return the sentence's written words, each marker with its filling. Origins are offsets in `source`."""
+    words = _linked_words(source, rendering, target)
+    filled_in = [word for filling in fillings.values() for word in filling.words]
+    if _WORDED.search(source) and not any(_WORDED.search(word.text) for word in [*words, *filled_in]):
+        words = _linked_words(source, _untranslated(source), target)  # which is better than lost
+    words = without_invented_units(source, _place_markers(source, words, list(fillings)))
+    words = _pair_up(source, words, target, quoted)
+    if not words:
+        return []
+    quotation = fillings.get(len(source) - 2)
+    is_spoken = quotation and quotation.is_quotation and quotation.words[-1].text[-1:] in tuple(STOPS)
+    texts = _ending(
+        f"{source[:-2]}.{source[-1]}" if is_spoken else source, [word.text for word in words], quoted
+    )
+    words = [*words, Word("")][: len(texts)]
+    filled = [fillings[word.origins[0][0]] if word.verbatim else None for word in words]
+    verbatim = {at for at, filling in enumerate(filled) if filling}
+    capital = capital and texts[0] not in _LATIN_WORD.findall(source)  # a copied word keeps its case
+    for at, filling in enumerate(filled):
+        if filling:
+            texts[at] = "".join(word.text for word in filling.words)
+    gaps, texts = space_words(texts, target, verbatim, capital)
+    for word, gap, text in zip(words, gaps, texts, strict=True):
+        word.gap, word.text = gap, text
+    for at, filling in enumerate(filled):
+        if filling and filling.is_quotation and target == "en":
+            _end_quotation_once(filling.words, words[at + 1 : at + 3])
+    return list(zip(words, filled, strict=True))

@@ -1,0 +1,1 @@
+"""The corpus as training sees it: analysed, and held in arrays."""

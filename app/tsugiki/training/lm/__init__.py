@@ -1,0 +1,1 @@
+"""The target side's vocabulary, word classes and language models."""

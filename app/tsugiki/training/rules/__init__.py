@@ -1,0 +1,1 @@
+"""From an aligned corpus to scored tables of rules."""

@@ -1,0 +1,130 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tsugiki.backends.lm.fragments import FRAGMENT, append_fragment, append_token, begin_fragment
+from tsugiki.backends.lm.query import advance, load_language_models, opening_state, sentence_score
+from tsugiki.core.arrays import ragged
+from tsugiki.core.compiled import routine
+from tsugiki.core.trie import parents_of
+from tsugiki.core.vocabulary import BEGIN, END, FIRST_WORD, UNKNOWN
+from tsugiki.training.lm.estimation import FALLBACK_DISCOUNTS, discounts, estimate, quantise
+
+TOKENS = FIRST_WORD + 6
+WORDS = range(FIRST_WORD, TOKENS)
+
+
+def corpus(size=400):
+    random = np.random.default_rng(0)
+    odds = np.array([8, 4, 3, 2, 1, 1]) / 19
+    return ragged([random.choice(WORDS, random.integers(1, 9), p=odds).tolist() for _ in range(size)])
+
+
+def by_ngram(model):
+    ngrams = [()]
+    for parent, label in zip(parents_of(model.trie)[1:], model.trie.labels[1:], strict=True):
+        ngrams.append((*ngrams[parent], int(label)))
+    return dict(zip(ngrams, zip(model.probabilities, model.backoffs, strict=True), strict=True))
+
+
+def backed_off(table, context, token):
+    if (*context, token) in table:
+        return table[*context, token][0]
+    return table.get(context, (0, 0))[1] + backed_off(table, context[1:], token)
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "witten-bell"])
+@pytest.mark.parametrize("min_counts", [(1,), (1, 2, 3)])
+def test_every_context_sums_to_one(smoothing, min_counts):
+    table = by_ngram(estimate(corpus(), TOKENS, 4, smoothing, min_counts))
+    contexts = [ngram for ngram in table if len(ngram) < 4 and END not in ngram]
+    assert len(contexts) > 100
+    for context in contexts:
+        total = sum(math.exp(backed_off(table, context, token)) for token in (*WORDS, END, UNKNOWN))
+        assert total == pytest.approx(1)
+
+
+def test_kneser_ney_on_a_corpus_worked_by_hand():
+    a, b = FIRST_WORD, FIRST_WORD + 1
+    table = by_ngram(estimate(ragged([[a, b], [a]]), b + 1, 2))
+    # Continuation counts are a: 1, b: 1 and END: 2. Discounts take 2 of the 4, shared by four words.
+    assert math.exp(table[a,][0]) == pytest.approx(0.5 / 4 + 0.5 / 4)
+    assert math.exp(table[END,][0]) == pytest.approx(1 / 4 + 0.5 / 4)
+    assert math.exp(table[BEGIN, a][0]) == pytest.approx(1 / 2 + 1 / 2 * 0.25)
+
+
+def test_discounts_follow_chen_and_goodman_or_fall_back():
+    counts = np.repeat([1, 2, 3, 4], [100, 40, 20, 10])
+    y = 100 / 180
+    assert discounts(counts)[1:] == pytest.approx([1 - 2 * y * 0.4, 2 - 3 * y * 0.5, 3 - 4 * y * 0.5])
+    assert tuple(discounts(np.full(20, 5))[1:]) == FALLBACK_DISCOUNTS
+
+
+@pytest.fixture(scope="module")
+def estimates():
+    return [estimate(corpus(), TOKENS, 5, min_counts=(1, 1, 2)), estimate(corpus(), TOKENS, 3, "witten-bell")]
+
+
+@pytest.fixture(scope="module")
+def models(estimates):
+    return load_language_models(
+        [quantise(model, np.arange(TOKENS)) for model in estimates], np.arange(TOKENS + 1)
+    )
+
+
+sentences = st.lists(st.sampled_from([*WORDS, UNKNOWN]), max_size=12)
+
+
+@settings(derandomize=True, deadline=None)
+@given(sentences)
+def test_states_give_the_scores_of_whole_contexts(estimates, models, words):
+    for number, model in enumerate(estimates):
+        table, state, context = by_ngram(model), opening_state(models, number), (BEGIN,)
+        for word in words:
+            score, state, _ = advance(models, state, word)
+            assert score == pytest.approx(backed_off(table, context, word), abs=0.25)  # five rounded costs
+            context = (*context, word)
+
+
+@routine
+def score_by_joins(models, model, words, joins):
+    """Make each word a fragment, join neighbours in the given order, and close the sentence."""
+    fragments, total = np.zeros(len(words) + 1, FRAGMENT), 0.0
+    for at, word in enumerate(words):
+        begin_fragment(fragments[at], models.roots[model], False)
+        total += append_token(models, fragments[at], word)
+    alive = list(range(len(words)))
+    for join in joins[: len(words) - 1]:
+        at = join % (len(alive) - 1)
+        total += append_fragment(models, fragments[alive[at]], fragments[alive.pop(at + 1)])
+    begin_fragment(fragments[-1], opening_state(models, model), True)
+    return (
+        total
+        + append_fragment(models, fragments[-1], fragments[0])
+        + append_token(models, fragments[-1], END)
+    )
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(sentences.filter(len), st.lists(st.integers(0, 20), min_size=12, max_size=12))
+def test_any_bracketing_scores_as_the_sentence_does(models, words, joins):
+    words = np.array(words, np.int32)
+    for model in range(2):
+        expected = sentence_score(models, model, words, len(words))
+        assert score_by_joins(models, model, words, np.array(joins)) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_word_added_to_the_vocabulary_later_is_unknown(models):
+    assert models.tokens[:, TOKENS].tolist() == [UNKNOWN, UNKNOWN]
+
+
+@pytest.mark.parametrize("column", ["fanout", "labels", "tokens"])
+def test_arrays_that_do_not_fit_together_are_refused(estimates, column):
+    stored = quantise(estimates[0], np.arange(TOKENS))
+    broken = getattr(stored, column).copy()
+    broken[-1] = 500
+    with pytest.raises(ValueError, match=r"trie|language model"):
+        load_language_models([stored._replace(**{column: broken})], np.arange(TOKENS))

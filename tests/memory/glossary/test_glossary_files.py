@@ -1,0 +1,78 @@
+import openpyxl
+import pytest
+
+from tsugiki.errors import InputError
+from tsugiki.memory.glossary.reading import read_glossary
+
+TERMS = {"cat": "猫", "log in": "ログイン"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "cat,猫\nlog in,ログイン\n".encode()),
+        (
+            "a.csv",
+            "日本語;英語;備考\r\n猫;cat;動物の名前です\r\nログイン;log in;\r\n;dog;\r\n".encode("cp932"),
+        ),
+        ("a.tsv", "cat\tねこ\ncat\t猫\nlog in\tログイン\n".encode("utf-16")),
+    ],
+)
+def test_tables(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    assert read_glossary(tmp_path / name, "en", "ja").terms == TERMS
+    assert read_glossary(tmp_path / name, "ja", "en").terms["ログイン"] == "log in"
+
+
+def test_names_that_stay_in_latin_letters(tmp_path):
+    (tmp_path / "a.csv").write_text("github,GitHub\ntsugiki,Tsugiki\nfoo,foo\n")
+    assert read_glossary(tmp_path / "a.csv", "en", "ja").terms == {
+        "github": "GitHub",
+        "tsugiki": "Tsugiki",
+        "foo": "foo",
+    }
+    (tmp_path / "a.csv").write_text("source,target\ngithub,GitHub\n")
+    assert read_glossary(tmp_path / "a.csv", "en", "ja").terms == {"github": "GitHub"}
+
+
+def test_kanji_alone_on_both_sides(tmp_path):
+    (tmp_path / "a.csv").write_text("手机,携帯電話\n大学,大学\n", encoding="utf-8")
+    assert read_glossary(tmp_path / "a.csv", "zh", "ja").terms == {"手机": "携帯電話", "大学": "大学"}
+
+
+def test_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("Terms",), ("en", "ja"), *TERMS.items()]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read_glossary(tmp_path / "a.xlsx", "en", "ja").terms == TERMS
+
+
+@pytest.mark.parametrize(
+    "names", [("martif", "termEntry", "langSet", "tig"), ("tbx", "conceptEntry", "langSec", "termSec")]
+)
+def test_tbx(tmp_path, names):
+    root, entry, language, group = names
+
+    def term(text, status="admittedTerm"):
+        note = f'<termNote type="administrativeStatus">{status}-admn-sts</termNote>'
+        return f"<{group}><term>{text}</term>{note}</{group}>"
+
+    japanese = term("ねこ", "deprecatedTerm") + term("ネコ") + term("猫", "preferredTerm")
+    (tmp_path / "a.tbx").write_text(
+        f'<!DOCTYPE {root} SYSTEM "absent.dtd"><{root}><text><body><{entry}>'
+        f'<{language} xml:lang="EN-us">{term("cat")}{term("kitty")}</{language}>'
+        f'<{language} xml:lang="ja">{japanese}</{language}></{entry}></body></text></{root}>',
+        encoding="utf-8",
+    )
+    assert read_glossary(tmp_path / "a.tbx", "en", "ja").terms == {"cat": "猫", "kitty": "猫"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("a.doc", "", "must be a"), ("a.csv", "", "Found no"), ("a.tbx", "<tmx/>", "not TBX")],
+)
+def test_errors(tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=cause):
+        read_glossary(tmp_path / name, "en", "ja")
