@@ -8,7 +8,7 @@ from tsugiki.text.reading.quotes import OPENING, is_quote
 from tsugiki.text.scripts import HAN, HIRAGANA, KATAKANA
 
 # While sentences are being found, these tell apart the literal spans that bear on where they end.
-ORNAMENT, EMOJI, DIVIDER = "\ue003", "\ue004", "\ue005"
+ORNAMENT, EMOJI, DIVIDER = "\ue0f0", "\ue0f1", "\ue0f2"
 
 MAX_TOKENS = 100
 MAX_CHARACTERS = {"en": 600, "ja": 160, "zh": 120}
