@@ -1,4 +1,4 @@
-"""The two tables of Takeno, Nagata and Yamamoto on our data, written into docs/empty-categories.md."""
+"""The two tables of Takeno, Nagata and Yamamoto on our data, for docs/experiments/empty-categories.md."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from tsugiki.training.empty.parallel import is_single, main_person, pronouns_for
 from tsugiki.training.empty.pipeline import parse_parallel
 from word_order import align, system_tau
 
-PAGE = "empty-categories.md"
+PAGE = "experiments/empty-categories.md"
 SAMPLE = 100_000
 # The paper's BLEU and RIBES, without and then with empty categories.
 PAPER = {
