@@ -9,6 +9,7 @@ import regex
 
 from tsugiki.text.quantities.amounts import FIGURES, decimal_value, plain
 from tsugiki.text.reading import literals
+from tsugiki.text.reading.placeholders import is_unnumbered
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.spacing import ordinal_ending
 
@@ -23,7 +24,6 @@ _HALF_WIDTH = re.compile("[｡-ﾟ]+")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
 _ARTICLE = re.compile(r"(?i)\ban? \W?\Z")
 _TAKES_AN = re.compile("8|1[18](?![0-9])|1[18][0-9]{2}(?![0-9])")
-_UNNUMBERED = re.compile(r"%[-+#0-9.*]*[A-Za-z@]+|\{(?:[:!].*)?\}")
 _WIDE_DIGITS = str.maketrans("0123456789", "０１２３４５６７８９")
 
 
@@ -99,7 +99,7 @@ def carry_over(old: list[Variable], new: list[Variable], target: str, language: 
     if any(counts[key] != target_counts[key] for key in changed):
         return None  # 3 became March, or a 3 of the target is not the source's
     # A program fills %s and {} in the order in which they stand.
-    unnumbered = [before.key for before in old if _UNNUMBERED.fullmatch(changes[before.key].text)]
+    unnumbered = [before.key for before in old if is_unnumbered(changes[before.key].text)]
     if not changed.isdisjoint(unnumbered) and unnumbered != [v.key for v in in_target if v.key in unnumbered]:
         return None
     pieces, at = [], 0

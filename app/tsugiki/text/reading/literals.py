@@ -4,6 +4,7 @@ Each is either bounded or can start only once in a run of the characters that it
 searching stays linear in the length of the text.
 """
 
+from tsugiki.text.reading.placeholders import PERCENT_PLACEHOLDER
 from tsugiki.text.scripts import CJK
 
 _ALNUM = "A-Za-z0-9"
@@ -26,10 +27,7 @@ _PLACEHOLDER = "|".join(
         r"<%[^<>]{0,200}%>|<\?[^<>]{0,200}\?>|<!--[^<>]{0,500}-->",
         r"<(?:https?://|[\w.+-]{1,64}+@)[^<>\s]{1,2000}+>",
         r"\[\[[^\[\]]{1,100}+\]\]",
-        rf"%[A-Z_][A-Z0-9_]++%|%[a-z_]{{3,40}}+%|%#@{_NAME}@",
-        # printf, Python, Objective-C and Qt; after a digit, % is a percentage
-        r"(?<![0-9])%(?:[0-9]{1,2}\$|\([\w.]{1,60}\))?[-+#0]?[0-9*]{0,3}(?:\.[0-9*]{1,2})?(?:hh?|ll?|z)?[A-Za-z@]",
-        r"(?<![0-9])%[0-9]{1,2}(?![0-9])|%%",
+        PERCENT_PLACEHOLDER,
         rf"\$\([^()]{{1,100}}+\)|\${_NAME}\$?|(?<![{_ALNUM}:{CJK}]):[a-z_]{{2,40}}+:?",
         rf"&(?:[A-Za-z][{_ALNUM}]{{1,30}}|#[0-9]{{1,7}}|#[xX][0-9A-Fa-f]{{1,6}});",
     ]
