@@ -9,6 +9,7 @@ from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine.engine import Engine
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 from tsugiki.text.spans import protect
 
 PAGE = "factors.md"
@@ -42,9 +43,9 @@ def unknowns_and_time(engine: Engine, task: Task) -> tuple[int, float]:
         for source in inputs:
             decoder.backend.decode(source, decoder.weights, decoder.limits, 1)
         times.append(time.process_time() - started)
-    return sum(result.unknown_words for result in engine.translate(texts, Options(system)).sentences), min(
-        times
-    )
+    return sum(
+        result.unknown_words for result in engine.translate([*map(Segment, texts)], Options(system)).sentences
+    ), min(times)
 
 
 def variant_rows(task: Task, direction: int, scratch: Path) -> list[list[str]]:

@@ -12,8 +12,10 @@ from tsugiki.errors import InputError, ModelError
 from tsugiki.model.catalog import Catalog, Setup
 from tsugiki.model.manifest import read_manifest, write_manifest
 from tsugiki.request.cache import MemoryCache
-from tsugiki.request.jobs import Job, Kind, Runner
+from tsugiki.request.engines import Engines
+from tsugiki.request.jobs import Job, Method
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 
 APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
 
@@ -91,13 +93,13 @@ def test_a_users_model_is_the_default_for_its_pair(tiny_models, tmp_path):
 
 def test_a_shipped_model_that_was_let_go_after_warming_up_opens_again(tiny_models, tmp_path):
     folder = shutil.copytree(tiny_models / "en-ja", tmp_path / "en-ja")
-    runner = Runner(Catalog(Setup((folder,))))
-    runner.warm_up(keep_shipped=False)
+    engines = Engines(Catalog(Setup((folder,))))
+    engines.warm_up(keep_shipped=False)
     shutil.rmtree(folder)
     for name, text, word in (("en-ja", APPLE, "りんご"), ("ja-en", "私は犬が好きです。", "dog")):
-        entry = runner.catalog.named(name)
-        job = Job(Kind(name, entry.version, Options(entry.manifest.choose())), [text])
-        assert word in runner.run(job).results[0]
+        entry = engines.catalog.named(name)
+        job = Job(Method(name, entry.version, Options(entry.manifest.choose())), [Segment(text)])
+        assert word in engines.run(job).results[0]
 
 
 def test_the_shipped_models():

@@ -1,6 +1,6 @@
 """Translation from Python."""
 
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Coroutine, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from functools import lru_cache, partial
 from pathlib import Path
@@ -8,29 +8,39 @@ from typing import TYPE_CHECKING, Any, Self, overload
 
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.model.catalog import Catalog, Setup, model_folder
-from tsugiki.request.cache import MemoryCache
-from tsugiki.request.jobs import Job, Outcome, Runner
-from tsugiki.request.translation import AUTO, Request, Translation, Value, language_of, source_of, translate
+from tsugiki.request.cache import MemoryCache, find_results
+from tsugiki.request.engines import Engines
+from tsugiki.request.jobs import Job, Outcome
+from tsugiki.request.translation import (
+    AUTO,
+    Request,
+    Translating,
+    Translation,
+    Value,
+    language_of,
+    source_of,
+    translate,
+)
 
 if TYPE_CHECKING:
     from tsugiki.memory.glossary.terms import Glossary
 
-_JOB_SENTENCES = 128
+_JOB_SEGMENTS = 128
 _WORTH_PROCESSES = 60_000  # characters; fewer are translated sooner than processes start
 
 
 @lru_cache(maxsize=2)
-def _runner(setup: Setup, version: str) -> Runner:
+def _engines(setup: Setup, version: str) -> Engines:
     """A cluster outlives its callers, so a model that was retrained in place must be read again."""
-    return Runner(Catalog(setup))
+    return Engines(Catalog(setup))
 
 
 def _run_elsewhere(setup: Setup, job: Job) -> Outcome:
-    return _runner(setup, job.kind.version).run(job)
+    return _engines(setup, job.method.version).run(job)
 
 
 def _run_without_loop(work: Coroutine[Any, Any, Value]) -> Value:
-    """Neither the cache nor the workforce here suspends, so there is no need of an event loop."""
+    """Neither the cache nor a job here suspends, so there is no need of an event loop."""
     try:
         work.send(None)
     except StopIteration as finished:
@@ -38,18 +48,18 @@ def _run_without_loop(work: Coroutine[Any, Any, Value]) -> Value:
     raise AssertionError("the translation suspended")
 
 
-class _LocalWorkforce:
+class _LocalJobs:
     """Runs jobs in this thread, or on an executor."""
 
     def __init__(self, catalog: Catalog, workers: int, executor: Executor | None) -> None:
-        self.runner = Runner(catalog)
+        self.engines = Engines(catalog)
         self._workers, self._executor = workers, executor
         self._processes: Executor | None = None
         self._characters = 0
 
     def _executor_for(self, job: Job) -> Executor | None:
-        self._characters += sum(map(len, job.sentences))
-        if self._executor or self._workers == 1 or len(job.sentences) <= _JOB_SENTENCES:
+        self._characters += sum(len(segment.text) for segment in job.segments)
+        if self._executor or self._workers == 1 or len(job.segments) <= _JOB_SEGMENTS:
             return self._executor
         if not self._processes and self._characters >= _WORTH_PROCESSES:
             from tsugiki.executors import local_processes
@@ -58,20 +68,16 @@ class _LocalWorkforce:
         return self._processes
 
     async def run(self, job: Job) -> list[str]:
-        starts = range(0, len(job.sentences), _JOB_SENTENCES)
-        jobs = [Job(job.kind, job.sentences[start : start + _JOB_SENTENCES]) for start in starts]
+        jobs = job.split(_JOB_SEGMENTS)
         if executor := self._executor_for(job):
             try:
-                outcomes = list(executor.map(partial(_run_elsewhere, self.runner.catalog.setup), jobs))
+                outcomes = list(executor.map(partial(_run_elsewhere, self.engines.catalog.setup), jobs))
             except BrokenExecutor as error:
                 self.close()
                 raise TsugikiError("A worker process died. Check the free memory, or use fewer.") from error
         else:
-            outcomes = list(map(self.runner.run, jobs))
+            outcomes = list(map(self.engines.run, jobs))
         return [result for outcome in outcomes for result in outcome.results]
-
-    async def aside(self, work: Callable[[], Value]) -> Value:
-        return work()
 
     def close(self) -> None:
         if self._processes:
@@ -105,7 +111,7 @@ class Translator:
         self.catalog = Catalog(Setup(tuple(folders), analyzer, Path(parsers).resolve() if parsers else None))
         self._model = None if model is None else folders[0].name
         self._cache = MemoryCache(cache_megabytes)
-        self._workforce = _LocalWorkforce(self.catalog, workers, executor)
+        self._jobs = _LocalJobs(self.catalog, workers, executor)
 
     @overload
     def translate(
@@ -160,8 +166,13 @@ class Translator:
             glossary = self.read_glossary(glossary, source, target)
         return request._replace(glossary=glossary if isinstance(glossary, Glossary) else Glossary(glossary))
 
-    async def _translate(self, request: Request) -> list[Translation]:
-        return await translate(request, self.catalog, self._cache, self._workforce)
+    def _finish(self, translating: Translating[Value]) -> Value:
+        try:
+            job = next(translating)
+            while True:
+                job = translating.send(_run_without_loop(find_results(job, self._cache, self._jobs.run)))
+        except StopIteration as finished:
+            return finished.value
 
     def translations(
         self, texts: Iterable[str], source: str | None = None, target: str | None = None, **options: Any
@@ -174,9 +185,8 @@ class Translator:
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):
             raise InputError("Every text must be a string.")
-        return _run_without_loop(
-            self._translate(self._request(source, target, **options)._replace(texts=texts))
-        )
+        request = self._request(source, target, **options)._replace(texts=texts)
+        return self._finish(translate(request, self.catalog))
 
     def translate_file(
         self, path: str | Path, source: str | None = None, target: str | None = None, **options: Any
@@ -188,17 +198,15 @@ class Translator:
         request = self._request(source, target, **options)
         with open_bytes(Path(path)) as file:
             content = file.read()
-        return _run_without_loop(
-            translate_file(str(path), content, request, self._translate, self._workforce)
-        )
+        return self._finish(translate_file(str(path), content, request, self.catalog))
 
     def warm_up(self) -> None:
         """Load every model now, and compile the decoders if this machine has not yet."""
-        self._workforce.runner.warm_up()
+        self._jobs.engines.warm_up()
 
     def close(self) -> None:
         """End any worker processes."""
-        self._workforce.close()
+        self._jobs.close()
 
     def __enter__(self) -> Self:
         return self

@@ -8,6 +8,7 @@ from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 from tsugiki.training import pipeline
 from tsugiki.training.finishing import score_system, translate_lines
 from tsugiki.training.pipeline import Job, hold_out, train
@@ -172,7 +173,7 @@ def test_other_settings_train_a_model_that_translates_and_explains(job, pair, se
     engine, text = Engine(job().out), {"en-ja": "Tom read a book.", "ja-en": "トムは本を読みました。"}[pair]
     for name, system in manifest.systems.items():
         assert system.dev_scores["bleu"] > 40
-        why = engine.translate([text], Options(name, explain=True)).sentences[0].explanation
+        why = engine.translate([Segment(text)], Options(name, explain=True)).sentences[0].explanation
         assert {f"lm_{factor}" for factor in manifest.settings["target_factors"]} <= why["features"].keys()
         total = sum(value * why["weights"][feature] for feature, value in why["features"].items())
         assert total == pytest.approx(why["score"], abs=0.01)
@@ -235,7 +236,9 @@ def test_manual_alignments_decide_the_learned_order(job, tmp_path):
     for name, pairs in (("straight", "0-0 1-1 2-2"), ("reversed", "0-2 1-1 2-0")):
         links.write_text(f"Tom reads books\tあ い う\t{pairs}\n")
         train(job(backends="pbmt", preorder="learned-alone", tuner="none")._replace(manual_alignments=links))
-        result = Engine(job().out).translate(["Tom reads books"], Options("pbmt-learned-alone", explain=True))
+        result = Engine(job().out).translate(
+            [Segment("Tom reads books")], Options("pbmt-learned-alone", explain=True)
+        )
         orders[name] = result.sentences[0].explanation["preordered"]
     assert orders == {"straight": ["Tom", "reads", "books"], "reversed": ["books", "reads", "Tom"]}
     links.write_text("Tom reads\tあ\t0-0\nTom reads\tあ\t5-0\n")

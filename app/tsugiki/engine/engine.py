@@ -29,6 +29,7 @@ from tsugiki.engine.explanation import explain
 from tsugiki.engine.negation import count_negations, is_plainly_negative
 from tsugiki.model.loading import Model
 from tsugiki.request.results import BatchResult, Options, SentenceResult
+from tsugiki.request.segment import Segment
 from tsugiki.text.markers import MARKERS
 from tsugiki.text.rendering import Link, Rendering
 from tsugiki.text.unknown import Respeller
@@ -51,7 +52,7 @@ class Engine:
         """Load every part and compile every kernel, so that no request waits for that."""
         for system in self.manifest.systems:
             self.translate(
-                [_WARM_UP_TEXTS[self.manifest.source]], Options(system, explain=True, quality="best")
+                [Segment(_WARM_UP_TEXTS[self.manifest.source])], Options(system, explain=True, quality="best")
             )
 
     def analyze(self, texts: Sequence[str], *systems: str) -> list[Analysed]:
@@ -72,8 +73,9 @@ class Engine:
         inputs = zip(*(self.model.decoder(system).backend.prepare(source) for system in systems), strict=True)
         return [Prepared(row(source.tokens, number), own) for number, own in enumerate(inputs)]
 
-    def translate(self, texts: Sequence[str], options: Options) -> BatchResult:
-        """Translate the sentences of a Document. Each result depends on its own sentence alone."""
+    def translate(self, segments: Sequence[Segment], options: Options) -> BatchResult:
+        """Translate each segment. Its result depends on that segment alone."""
+        texts = [segment.text for segment in segments]
         results, seconds = [], {"analysis": 0.0, "decoding": 0.0}
         for first in range(0, len(texts), _BATCH):
             started = time.perf_counter()

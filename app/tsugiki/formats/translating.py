@@ -1,11 +1,12 @@
 """The way of a file, for Python, the command line and HTTP alike."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from tsugiki.formats.parts import Text
 from tsugiki.formats.reading import TranslatableFile, read_file
-from tsugiki.request.translation import AUTO, Request, Translation, Workforce, language_of, source_of
+from tsugiki.model.catalog import Catalog
+from tsugiki.request.translation import AUTO, Request, Translating, language_of, source_of, translate
 from tsugiki.text.detection import SAMPLE, detect_language, visible_text
 
 _BATCH = 200_000  # characters; a text that has been read takes many times its size
@@ -26,22 +27,16 @@ def _language(file: TranslatableFile, max_depth: int) -> str:
     return detect_language(" ".join(sample))[0][0]
 
 
-async def translate_file(
-    name: str,
-    content: bytes,
-    request: Request,
-    translate: Callable[[Request], Awaitable[list[Translation]]],
-    workforce: Workforce,
-) -> bytes:
+def translate_file(name: str, content: bytes, request: Request, catalog: Catalog) -> Translating[bytes]:
     """Return the file with its text translated as `request` says, but for its texts and format."""
-    await translate(request._replace(texts=()))  # a wrong option is refused even if there is no text
+    yield from translate(request._replace(texts=()), catalog)  # it refuses a wrong option, text or none
     source, target = source_of(request.source), language_of(request.target, "target")
-    file = await workforce.aside(lambda: read_file(name, content, source, target))
+    file = read_file(name, content, source, target)
     if source == AUTO:
-        source = await workforce.aside(lambda: _language(file, request.max_depth))
+        source = _language(file, request.max_depth)
     found: dict[Text, str] = {}
-    for format, texts in (await workforce.aside(file.by_format)).items():
+    for format, texts in file.by_format().items():
         for batch in _batches(texts):
-            done = await translate(request._replace(texts=batch, source=source, format=format))
+            done = yield from translate(request._replace(texts=batch, source=source, format=format), catalog)
             found.update((Text(text, format), each.text) for text, each in zip(batch, done, strict=True))
-    return await workforce.aside(lambda: file.write([found[text] for text in file.texts]))
+    return file.write([found[text] for text in file.texts])

@@ -1,1 +1,1 @@
-"""The way of a request, from texts to translations, with its cache and its jobs."""
+"""The way of a request, from texts to translations, by segments, the cache and jobs."""

@@ -1,20 +1,28 @@
-"""Sentences that were translated before."""
+"""Segments that were translated before."""
 
 import hashlib
 import sys
 import threading
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from cachetools import LRUCache
 
-from tsugiki.request.jobs import Kind, to_json
+from tsugiki.request.jobs import Job, to_json
 
 _ENTRY_BYTES = 300  # the key, and the entry's place in the cache's tables
 
 
-def cache_key(kind: Kind, sentence: str) -> bytes:
-    return hashlib.blake2b(to_json((kind.version, kind.options, sentence)), digest_size=20).digest()
+class Found(NamedTuple):
+    """The answer to a job, with an item in each list for each of its segments."""
+
+    results: list[str]
+    cached: list[bool]
+
+
+def cache_keys(job: Job) -> list[bytes]:
+    method = to_json((job.method.version, job.method.options))
+    return [hashlib.blake2b(method + to_json(tuple(each)), digest_size=20).digest() for each in job.segments]
 
 
 class Cache(Protocol):
@@ -23,6 +31,19 @@ class Cache(Protocol):
     async def get(self, keys: Sequence[bytes]) -> list[str | None]: ...
 
     async def put(self, results: Mapping[bytes, str]) -> None: ...
+
+
+async def find_results(job: Job, cache: Cache, run: Callable[[Job], Awaitable[list[str]]]) -> Found:
+    """Take from the cache the results that it has, and `run` a job for the rest."""
+    keys = cache_keys(job)
+    known = await cache.get(keys)
+    found = Found([result or "" for result in known], [result is not None for result in known])
+    if missing := [at for at, result in enumerate(known) if result is None]:
+        results = await run(Job(job.method, [job.segments[at] for at in missing]))
+        for at, result in zip(missing, results, strict=True):
+            found.results[at] = result
+        await cache.put({keys[at]: found.results[at] for at in missing})
+    return found
 
 
 class MemoryCache:

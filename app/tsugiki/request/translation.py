@@ -1,16 +1,22 @@
-"""The way of a request, for Python, the command line and HTTP alike. Only the `Workforce` differs."""
+"""The way of a request, for Python, the command line and HTTP alike.
 
-from collections.abc import Callable, Sequence
+`translate` handles the text, and waits for nothing. It is a generator: it yields each job that it needs done,
+is sent the results, and at last returns the translations. Its caller decides where the text is handled (in
+its own thread, another thread or another process) and who does the jobs.
+"""
+
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from tsugiki.corpus.languages import LONGEST_CODE, code_language
 from tsugiki.errors import InputError, check_choice
 from tsugiki.model.catalog import Catalog, Entry
-from tsugiki.request.cache import Cache, cache_key
-from tsugiki.request.jobs import Job, Kind, read_result
+from tsugiki.request.cache import Found
+from tsugiki.request.jobs import Job, Method, read_result
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 from tsugiki.text.detection import detect_language
 from tsugiki.text.document import FORMATS, SOURCES, Document, check_unicode, read_document
 from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
@@ -19,6 +25,7 @@ if TYPE_CHECKING:
     from tsugiki.memory.glossary.terms import Glossary
 
 Value = TypeVar("Value")
+Translating = Generator[Job, Found, Value]  # call one from another with `yield from`
 
 AUTO = "auto"
 
@@ -60,14 +67,6 @@ class Translation:
     cached: bool = True  # whether every sentence came from the cache
 
 
-class Workforce(Protocol):
-    async def run(self, job: Job) -> list[str]:
-        """Return the encoded result of each sentence. They are distinct, and may be many."""
-
-    async def aside(self, work: Callable[[], Value]) -> Value:
-        """Do some text handling, wherever it holds nobody up."""
-
-
 def language_of(code: str, role: str = "source") -> str:
     """Read a code such as `EN`, `ja-JP` or `zh-Hans`."""
     if code in SOURCES:
@@ -97,11 +96,11 @@ def _check(request: Request, catalog: Catalog) -> None:
 @lru_cache(maxsize=64)
 def _choose(
     entry: Entry, backend: str, preorder: str | None, alternatives: int, explain: bool, quality: str
-) -> tuple[Step, Kind]:
+) -> tuple[Step, Method]:
     options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
     preorders = (entry.manifest.systems[system].preorder for system in options.systems)
     step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(filter(None, preorders), None))
-    return step, Kind(entry.name, entry.version, options)
+    return step, Method(entry.name, entry.version, options)
 
 
 class _Leg(NamedTuple):
@@ -109,8 +108,9 @@ class _Leg(NamedTuple):
 
     translation: Translation
     step: Step
-    kind: Kind
+    method: Method
     document: Document
+    segments: list[Segment]  # one for each of the document's sentences
 
 
 class _Progress:
@@ -119,13 +119,13 @@ class _Progress:
     def __init__(self, request: Request, catalog: Catalog) -> None:
         self._request, self._catalog = request, catalog
         self._source, self._target = source_of(request.source), language_of(request.target, "target")
-        self._plans: dict[str, list[tuple[Step, Kind]]] = {}
+        self._plans: dict[str, list[tuple[Step, Method]]] = {}
         if self._source != AUTO:
             self._plan(self._source)
         self.translations: list[Translation] = []
         self.legs: list[_Leg] = []
 
-    def _plan(self, source: str) -> list[tuple[Step, Kind]]:
+    def _plan(self, source: str) -> list[tuple[Step, Method]]:
         if source not in self._plans:
             request = self._request
             route = self._catalog.route(source, self._target, request.model)
@@ -170,13 +170,21 @@ class _Progress:
         for translation in self.translations:
             plan = self._plan(translation.source)
             if len(translation.steps) < len(plan):
-                step, kind = plan[len(translation.steps)]
-                self.legs.append(_Leg(translation, step, kind, self._document(translation, step)))
+                step, method = plan[len(translation.steps)]
+                document = self._document(translation, step)
+                segments = [Segment(sentence) for sentence in document.sentences]
+                self.legs.append(_Leg(translation, step, method, document, segments))
 
-    def advance(self, found: dict[Kind, dict[str, str]], fresh: dict[Kind, set[str]]) -> None:
-        """Write each text from its sentences' results, and read it again if it has further to go."""
-        for translation, step, kind, document in self.legs:
-            results = [read_result(found[kind][sentence]) for sentence in document.sentences]
+    def jobs(self) -> list[Job]:
+        wanted: dict[Method, list[Segment]] = {}
+        for leg in self.legs:
+            wanted.setdefault(leg.method, []).extend(leg.segments)
+        return [Job(method, list(dict.fromkeys(segments))) for method, segments in wanted.items()]
+
+    def advance(self, found: dict[Method, dict[Segment, str]], fresh: set[Segment]) -> None:
+        """Write each text from its segments' results, and read it again if it has further to go."""
+        for translation, step, method, document, segments in self.legs:
+            results = [read_result(found[method][segment]) for segment in segments]
             ranks = range(max((len(result.renderings) for result in results), default=1))
             written = [
                 document.write([r.renderings[min(rank, len(r.renderings) - 1)] for r in results])
@@ -184,8 +192,8 @@ class _Progress:
             ]
             translation.text, *translation.alternatives = dict.fromkeys(written)
             translation.steps.append(step)
-            translation.cached &= not document.matches and fresh[kind].isdisjoint(document.sentences)
-            if kind.options.explain:
+            translation.cached &= not document.matches and fresh.isdisjoint(segments)
+            if method.options.explain:
                 decoded = [
                     result.explanation and {"text": sentence, **result.explanation}
                     for sentence, result in zip(document.sentences, results, strict=True)
@@ -195,35 +203,17 @@ class _Progress:
         self._read()
 
 
-async def _results(job: Job, cache: Cache, workforce: Workforce) -> tuple[dict[str, str], set[str]]:
-    """Return each sentence's result, and the sentences that the cache lacked."""
-    keys = await workforce.aside(lambda: [cache_key(job.kind, sentence) for sentence in job.sentences])
-    cached = list(zip(job.sentences, keys, await cache.get(keys), strict=True))
-    found = {sentence: result for sentence, _, result in cached if result is not None}
-    missing = {sentence: key for sentence, key, result in cached if result is None}
-    if missing:
-        results = await workforce.run(Job(job.kind, list(missing)))
-        await cache.put(dict(zip(missing.values(), results, strict=True)))
-        found.update(zip(missing, results, strict=True))
-    return found, set(missing)
-
-
-async def translate(
-    request: Request, catalog: Catalog, cache: Cache, workforce: Workforce
-) -> list[Translation]:
-    """Translate each text. It suspends only where the cache or the workforce does."""
+def translate(request: Request, catalog: Catalog) -> Translating[list[Translation]]:
+    """Translate each text."""
     _check(request, catalog)
     progress = _Progress(request, catalog)
-    await workforce.aside(progress.begin)
-    found: dict[Kind, dict[str, str]] = {}
-    fresh: dict[Kind, set[str]] = {}
+    progress.begin()
     while progress.legs:
-        wanted: dict[Kind, list[str]] = {}
-        for leg in progress.legs:
-            wanted.setdefault(leg.kind, []).extend(leg.document.sentences)
-        for kind, sentences in wanted.items():
-            found[kind], fresh[kind] = await _results(
-                Job(kind, list(dict.fromkeys(sentences))), cache, workforce
-            )
-        await workforce.aside(lambda: progress.advance(found, fresh))
+        found: dict[Method, dict[Segment, str]] = {}
+        fresh: set[Segment] = set()
+        for job in progress.jobs():
+            results, cached = (yield job) if job.segments else Found([], [])
+            found[job.method] = dict(zip(job.segments, results, strict=True))
+            fresh.update(segment for segment, hit in zip(job.segments, cached, strict=True) if not hit)
+        progress.advance(found, fresh)
     return progress.translations

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -14,9 +14,9 @@ from cachetools import LRUCache
 from tsugiki.errors import InputError
 from tsugiki.memory.glossary.terms import Glossary
 from tsugiki.model.catalog import Catalog
-from tsugiki.request.cache import Cache, MemoryCache
+from tsugiki.request.cache import Cache, Found, MemoryCache, find_results
 from tsugiki.request.jobs import Job
-from tsugiki.request.translation import Request, Translation, Value, translate
+from tsugiki.request.translation import Request, Translating, Translation, Value, translate
 from tsugiki.service.access import Access
 from tsugiki.service.downloads import Downloads
 from tsugiki.service.failures import Refusal, Unavailable
@@ -54,7 +54,7 @@ def _glossary(terms: dict[str, Any]) -> Glossary:
 
 
 class Errand:
-    """One admitted request: its workforce, and its view of the cache."""
+    """One admitted request: its way to the workers, and its view of the cache."""
 
     def __init__(self, front: "FrontEnd", size: int, gone: Gone) -> None:
         self._front, self._size, self._gone = front, size, gone
@@ -83,6 +83,18 @@ class Errand:
             value = work()
         self._text_seconds += time.perf_counter() - started
         return value
+
+    async def finish(self, translating: Translating[Value]) -> Value:
+        def advance(found: Any) -> Job | StopIteration:
+            try:
+                return translating.send(found)
+            except StopIteration as finished:
+                return finished
+
+        found: Found | None = None
+        while isinstance(step := await self.aside(partial(advance, found)), Job):
+            found = await find_results(step, self, self.run)
+        return step.value
 
     async def request(
         self,
@@ -121,7 +133,7 @@ class Errand:
             front.metrics.cache_hits.inc(len(answer.keys))
             return answer.translations
         self._keys = []
-        found = await translate(request, front.catalog, self, self)
+        found = await self.finish(translate(request, front.catalog))
         if found and (steps := found[0].steps):
             labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
             front.metrics.stages.labels("text", *labels).observe(self._text_seconds)

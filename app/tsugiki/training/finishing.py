@@ -10,6 +10,7 @@ from tsugiki.evaluation.report import Report, compare, evaluate
 from tsugiki.model.manifest import Manifest
 from tsugiki.model.parts import Arrays
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 from tsugiki.text.document import read_document
 from tsugiki.training.estimation import Pairs, fingerprint
 from tsugiki.training.settings import Settings
@@ -61,9 +62,9 @@ def tune_best(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings
 def translate_lines(engine: Engine, options: Options | str, texts: Sequence[str]) -> list[str]:
     """Translate raw text with no cache and no exact matches. A string names a system."""
     documents = [read_document(text, engine.manifest.source, engine.manifest.target) for text in texts]
-    sentences = [text for document in documents for text in document.sentences]
+    segments = [Segment(text) for document in documents for text in document.sentences]
     results = iter(
-        engine.translate(sentences, Options(options) if isinstance(options, str) else options).sentences
+        engine.translate(segments, Options(options) if isinstance(options, str) else options).sentences
     )
     return [
         document.write([next(results).renderings[0] for _ in document.sentences]) for document in documents

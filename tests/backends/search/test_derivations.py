@@ -9,6 +9,7 @@ from decoding import EXHAUSTIVE, SENTENCES, prepare, spelling
 from tsugiki.engine.engine import Engine
 from tsugiki.model.manifest import QUALITIES
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 from tsugiki.text.markers import LITERAL, MARKERS, NUMBER
 
 SYSTEMS = [
@@ -68,8 +69,8 @@ def test_a_wider_search_closes_in_on_the_exhaustive_one(system):
 def test_a_sentence_translates_the_same_in_any_batch(system, quality):
     engine, name = system
     texts, options = SENTENCES[engine.manifest.source], Options(name, 2, True, quality)
-    together = engine.translate(["", *texts], options).sentences[1:]
-    assert together == [engine.translate([text], options).sentences[0] for text in texts]
+    together = engine.translate([*map(Segment, ["", *texts])], options).sentences[1:]
+    assert together == [engine.translate([Segment(text)], options).sentences[0] for text in texts]
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -81,7 +82,7 @@ def test_any_words_translate_and_each_marker_comes_out_once_with_its_link(system
     )
     text = "".join(parts).strip()
     (result,) = engine.translate(
-        [text], Options(name, 2, True, data.draw(st.sampled_from(QUALITIES)))
+        [Segment(text)], Options(name, 2, True, data.draw(st.sampled_from(QUALITIES)))
     ).sentences
     for words, links in result.renderings:
         carried = [(link.start, words[link.target]) for link in links if words[link.target] in MARKERS]
@@ -103,7 +104,7 @@ def test_any_words_translate_and_each_marker_comes_out_once_with_its_link(system
 def test_an_explanation_accounts_for_every_word_and_for_the_score(system):
     engine, name = system
     for text in SENTENCES[engine.manifest.source]:
-        why = engine.translate([text], Options(name, explain=True)).sentences[0].explanation
+        why = engine.translate([Segment(text)], Options(name, explain=True)).sentences[0].explanation
         made = sorted(at for rule in why["rules"] for at in rule["target_tokens"])
         assert made == list(range(len(why["target_tokens"])))
         total = sum(value * why["weights"][feature] for feature, value in why["features"].items())

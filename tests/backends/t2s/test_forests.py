@@ -7,6 +7,7 @@ from decoding import EXHAUSTIVE, prepare, spelling
 from tsugiki.analysis.trees.forest import Forest
 from tsugiki.engine.engine import Engine
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 
 AMBIGUOUS = {
     "en-ja": ["Tom saw a bird in the park", "I read the book of the teacher yesterday", "They saw her duck"],
@@ -100,7 +101,9 @@ def test_a_clause_stands_with_and_without_its_empty_category(tiny_models):
 def test_the_halves_of_an_unknown_compound_compete(tiny_models):
     def translate(size):
         engine = forest_engine(tiny_models / "ja-en", size)
-        return engine.translate(["先生は水鳥を見ました。"], Options("t2s", explain=True)).sentences[0]
+        return engine.translate([Segment("先生は水鳥を見ました。")], Options("t2s", explain=True)).sentences[
+            0
+        ]
 
     assert translate(0).unknown_words == 1
     result = translate(0.5)

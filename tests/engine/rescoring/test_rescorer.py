@@ -9,6 +9,7 @@ from tsugiki.engine.engine import Engine
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.engine.rescoring.rescorer import Rescorer
 from tsugiki.request.results import Options
+from tsugiki.request.segment import Segment
 
 
 def listed(engine, texts):
@@ -41,7 +42,7 @@ def test_each_listed_spelling_is_ranked_once(tiny_models):
 def test_an_explanation_accounts_for_the_rescoring(tiny_models):
     engine = Engine(tiny_models / "en-ja")
     usual, best = (
-        engine.translate(SENTENCES["en"][:1], Options("t2s", 0, True, quality))
+        engine.translate([Segment(SENTENCES["en"][0])], Options("t2s", 0, True, quality))
         .sentences[0]
         .explanation["rescoring"]
         for quality in ("default", "best")

@@ -6,16 +6,17 @@ import signal
 import time
 from pathlib import Path
 
-from tsugiki.request.jobs import Runner
+from tsugiki.request.engines import Engines
 
 _NOTES = Path(os.environ["FAULT_NOTES"])
-_run = Runner.run
+_run = Engines.run
 
 
 def run(self, job):
-    text = " ".join(job.sentences)
+    sentences = [segment.text for segment in job.segments]
+    text = " ".join(sentences)
     with (_NOTES / "jobs").open("a") as journal:
-        journal.write(json.dumps({"pid": os.getpid(), "sentences": job.sentences}) + "\n")
+        journal.write(json.dumps({"pid": os.getpid(), "sentences": sentences}) + "\n")
     if "poison" in text:
         os.kill(os.getpid(), signal.SIGKILL)
     if "faulty" in text:
@@ -25,4 +26,4 @@ def run(self, job):
     return _run(self, job)
 
 
-Runner.run = run
+Engines.run = run

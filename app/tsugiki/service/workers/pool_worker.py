@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 
 from tsugiki.model.catalog import Catalog, Setup
-from tsugiki.request.jobs import Runner
+from tsugiki.request.engines import Engines
 from tsugiki.service.logs import capture_logging, describe_start_failure
 from tsugiki.service.workers.wire import answer, to_line
 
@@ -29,14 +29,14 @@ def main() -> None:
 
     folders, analyzer, parsers = orjson.loads(sys.stdin.buffer.readline())
     try:
-        runner = Runner(Catalog(Setup(tuple(map(Path, folders)), analyzer, parsers and Path(parsers))))
-        runner.warm_up(keep_shipped=False)
+        engines = Engines(Catalog(Setup(tuple(map(Path, folders)), analyzer, parsers and Path(parsers))))
+        engines.warm_up(keep_shipped=False)
     except Exception as error:
         reply({"error": describe_start_failure(error)})
         return
-    reply({"versions": sorted(runner.catalog.versions)})
+    reply({"versions": sorted(engines.catalog.versions)})
     for line in sys.stdin.buffer:
-        reply(answer(runner, orjson.loads(line)))
+        reply(answer(engines, orjson.loads(line)))
 
 
 if __name__ == "__main__":

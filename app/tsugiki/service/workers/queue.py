@@ -92,8 +92,8 @@ class RedisQueue:
         return next(filter(None, map(self._problem_with, self._catalog.entries)), None)
 
     async def run(self, job: Job) -> Outcome:
-        while not (problem := self._problem_with(job.kind.model)):
-            reply = await self._send(job, random.choice(self._streams(job.kind.version)))
+        while not (problem := self._problem_with(job.method.model)):
+            reply = await self._send(job, random.choice(self._streams(job.method.version)))
             if reply is not None:
                 return read_outcome(reply)
         raise Unavailable(problem)

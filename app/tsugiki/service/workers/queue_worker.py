@@ -17,7 +17,8 @@ from taskiq_redis import RedisStreamBroker
 
 from tsugiki.errors import TsugikiError
 from tsugiki.model.catalog import Catalog
-from tsugiki.request.jobs import Runner, to_json
+from tsugiki.request.engines import Engines
+from tsugiki.request.jobs import to_json
 from tsugiki.service.logs import capture_logging, write_log
 from tsugiki.service.redis_link import REDIS_FAULTS, connect
 from tsugiki.service.settings import Settings
@@ -44,8 +45,8 @@ class _Worker:
     def __init__(self, settings: Settings) -> None:
         self._url, self._timeout = str(settings.redis_url), settings.job_timeout
         self._redis = connect(self._url)
-        self.runner = Runner(Catalog(settings.setup))
-        self._versions = sorted(self.runner.catalog.versions)
+        self.engines = Engines(Catalog(settings.setup))
+        self._versions = sorted(self.engines.catalog.versions)
         # Only workers with the same models share a stream, so none is given a job that it cannot do.
         self._stream = f"tsugiki:jobs:{hashlib.sha256(to_json(self._versions)).hexdigest()[:16]}"
         self._busy = asyncio.Lock()
@@ -75,7 +76,7 @@ class _Worker:
             write_log("The queue holds something that is not a job.", "warning")
             return
         try:
-            reply = await asyncio.wait_for(asyncio.to_thread(answer, self.runner, job), self._timeout)
+            reply = await asyncio.wait_for(asyncio.to_thread(answer, self.engines, job), self._timeout)
         except TimeoutError:
             write_log("A job took longer than TSUGIKI_JOB_TIMEOUT. Ending this worker.", "error")
             os._exit(1)  # compiled code cannot be interrupted
@@ -115,7 +116,7 @@ class _Worker:
             await broker.startup()
             await self._announce(self._versions)
             self._is_up = True
-            write_log("The worker is ready.", pid=os.getpid(), models=list(self.runner.catalog.entries))
+            write_log("The worker is ready.", pid=os.getpid(), models=list(self.engines.catalog.entries))
             await _race(self._beat(), self._take_jobs(broker), patience=0.05)
         finally:
             await broker.shutdown()
@@ -148,7 +149,7 @@ class _Worker:
 def run_worker(settings: Settings) -> None:
     capture_logging()
     worker = _Worker(settings)
-    worker.runner.warm_up(keep_shipped=False)
+    worker.engines.warm_up(keep_shipped=False)
     gc.freeze()
     asyncio.run(worker.work())
 

@@ -1,4 +1,4 @@
-"""Which sentences the workers get next: in batches, each sentence once, and requests in turn."""
+"""Which segments the workers get next: in batches, each segment once, and requests in turn."""
 
 import asyncio
 import time
@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from tsugiki.model.catalog import Catalog
-from tsugiki.request.jobs import Job, Kind, Outcome
+from tsugiki.request.jobs import Job, Method, Outcome
+from tsugiki.request.segment import Segment
 from tsugiki.service.failures import ClientGone, JobFailed, Refusal
 from tsugiki.service.logs import describe_fault, write_log
 from tsugiki.service.metrics import Metrics
 
 # A job takes some tens of milliseconds, which is as long as a short request waits behind a long one.
-JOB_SENTENCES = 32
+JOB_SEGMENTS = 32
 JOB_CHARACTERS = 1500
 
 
@@ -38,9 +39,11 @@ class Workers(Protocol):
 
 
 @dataclass(eq=False, slots=True)
-class _Sentence:
-    kind: Kind
-    text: str
+class _Wanted:
+    """A segment that has no result yet."""
+
+    method: Method
+    segment: Segment
     tickets: set["_Ticket"] = field(default_factory=set)  # the requests that wait for it
     since: float = field(default_factory=time.perf_counter)
     taken: bool = False
@@ -51,10 +54,10 @@ class _Sentence:
 class _Ticket:
     """One request's place in the rotation."""
 
-    kind: Kind
+    method: Method
     done: asyncio.Future[None]
     missing: int
-    untaken: deque[_Sentence] = field(default_factory=deque)
+    untaken: deque[_Wanted] = field(default_factory=deque)
 
     def settle(self, error: Exception | None = None) -> None:
         if self.done.done():
@@ -69,44 +72,44 @@ class _Ticket:
 class Scheduler:
     def __init__(self, workers: Workers, catalog: Catalog, metrics: Metrics) -> None:
         self._workers, self._catalog, self._metrics = workers, catalog, metrics
-        self._sentences: dict[tuple[Kind, str], _Sentence] = {}
-        self._rotation: dict[Kind, deque[_Ticket]] = {}  # the kinds take turns, and each kind's tickets
-        self._suspects: deque[_Sentence] = deque()  # from failed jobs; each is tried once more, alone
+        self._wanted: dict[tuple[Method, Segment], _Wanted] = {}
+        self._rotation: dict[Method, deque[_Ticket]] = {}  # the methods take turns, and each method's tickets
+        self._suspects: deque[_Wanted] = deque()  # from failed jobs; each is tried once more, alone
         self._running: set[asyncio.Task[None]] = set()
-        metrics.queue_depth.set_function(lambda: len(self._sentences))
+        metrics.queue_depth.set_function(lambda: len(self._wanted))
 
     async def run(self, job: Job, gone: Callable[[], Awaitable[object]]) -> list[str]:
-        """Return each sentence's result. If `gone` returns first, the work that is left is dropped."""
+        """Return each segment's result. If `gone` returns first, the work that is left is dropped."""
         loop = asyncio.get_running_loop()
-        ticket = _Ticket(job.kind, loop.create_future(), len(job.sentences))
-        sentences = [
-            self._sentences.setdefault((job.kind, text), _Sentence(job.kind, text)) for text in job.sentences
+        ticket = _Ticket(job.method, loop.create_future(), len(job.segments))
+        all_wanted = [
+            self._wanted.setdefault((job.method, each), _Wanted(job.method, each)) for each in job.segments
         ]
-        for sentence in sentences:
-            sentence.tickets.add(ticket)
-        ticket.untaken.extend(sentences)
-        self._rotation.setdefault(job.kind, deque()).append(ticket)
+        for wanted in all_wanted:
+            wanted.tickets.add(ticket)
+        ticket.untaken.extend(all_wanted)
+        self._rotation.setdefault(job.method, deque()).append(ticket)
         loop.call_soon(self._dispatch)  # requests that arrived together go together
         watch = asyncio.ensure_future(gone())
         watch.add_done_callback(lambda _: ticket.settle(ClientGone()))
         try:
             await ticket.done
-            return [sentence.result for sentence in sentences]
+            return [wanted.result for wanted in all_wanted]
         finally:
             watch.cancel()
             ticket.untaken.clear()
-            for sentence in sentences:
-                sentence.tickets.discard(ticket)
-                if not sentence.tickets and not sentence.taken:
-                    self._forget(sentence)
+            for wanted in all_wanted:
+                wanted.tickets.discard(ticket)
+                if not wanted.tickets and not wanted.taken:
+                    self._forget(wanted)
 
-    def _forget(self, sentence: _Sentence) -> None:
-        del self._sentences[sentence.kind, sentence.text]
+    def _forget(self, wanted: _Wanted) -> None:
+        del self._wanted[wanted.method, wanted.segment]
 
-    def _next_batch(self, size: int) -> list[_Sentence]:
-        kind = next(iter(self._rotation))
-        tickets = self._rotation.pop(kind)
-        batch: list[_Sentence] = []
+    def _next_batch(self, size: int) -> list[_Wanted]:
+        method = next(iter(self._rotation))
+        tickets = self._rotation.pop(method)
+        batch: list[_Wanted] = []
         characters = 0
         while tickets and len(batch) < size and characters < JOB_CHARACTERS:
             ticket = tickets.popleft()
@@ -115,11 +118,11 @@ class Scheduler:
             if ticket.untaken:
                 batch.append(ticket.untaken.popleft())
                 batch[-1].taken = True
-                characters += len(batch[-1].text)
+                characters += len(batch[-1].segment.text)
             if ticket.untaken:
                 tickets.append(ticket)
         if tickets:
-            self._rotation[kind] = tickets
+            self._rotation[method] = tickets
         return batch
 
     def _dispatch(self) -> None:
@@ -127,10 +130,10 @@ class Scheduler:
             is_retry = bool(self._suspects)
             if not is_retry:
                 workers = self._workers.count or self._workers.capacity
-                share = -(-len(self._sentences) // workers)  # leaves no worker idle
-                if len(self._running) >= workers and share <= JOB_SENTENCES:
+                share = -(-len(self._wanted) // workers)  # leaves no worker idle
+                if len(self._running) >= workers and share <= JOB_SEGMENTS:
                     return  # a job that would only wait had better go on filling
-                batch = self._next_batch(max(1, min(JOB_SENTENCES, share)))
+                batch = self._next_batch(max(1, min(JOB_SEGMENTS, share)))
             elif (suspect := self._suspects.popleft()).tickets:
                 batch = [suspect]
             else:
@@ -145,9 +148,9 @@ class Scheduler:
         if not task.cancelled():
             self._dispatch()
 
-    async def _work(self, batch: list[_Sentence], is_retry: bool) -> None:
+    async def _work(self, batch: list[_Wanted], is_retry: bool) -> None:
         try:
-            outcome = await self._workers.run(Job(batch[0].kind, [sentence.text for sentence in batch]))
+            outcome = await self._workers.run(Job(batch[0].method, [wanted.segment for wanted in batch]))
             results = list(zip(batch, outcome.results, strict=True))
         except JobFailed:
             self._metrics.failed_jobs.inc()
@@ -162,25 +165,25 @@ class Scheduler:
             write_log("A job could not be run.", "error", **describe_fault(error))
             self._fail(batch, Refusal(500, "A worker's reply could not be used. The server's log says why."))
         else:
-            for sentence, result in results:
-                sentence.result = result
-                self._forget(sentence)
-                for ticket in sentence.tickets:
+            for wanted, result in results:
+                wanted.result = result
+                self._forget(wanted)
+                for ticket in wanted.tickets:
                     ticket.missing -= 1
                     if not ticket.missing:
                         ticket.settle()
             self._measure(batch, outcome)
 
-    def _fail(self, batch: list[_Sentence], refusal: Refusal) -> None:
-        for sentence in batch:
-            self._forget(sentence)
-            for ticket in sentence.tickets:
+    def _fail(self, batch: list[_Wanted], refusal: Refusal) -> None:
+        for wanted in batch:
+            self._forget(wanted)
+            for ticket in wanted.tickets:
                 ticket.settle(Refusal(refusal.status, str(refusal), refusal.retry_after))
 
-    def _measure(self, batch: list[_Sentence], outcome: Outcome) -> None:
-        metrics, kind = self._metrics, batch[0].kind
-        entry = self._catalog.entries[kind.model]
-        labels = "-".join(entry.pair), entry.backends(kind.options.systems)
+    def _measure(self, batch: list[_Wanted], outcome: Outcome) -> None:
+        metrics, method = self._metrics, batch[0].method
+        entry = self._catalog.entries[method.model]
+        labels = "-".join(entry.pair), entry.backends(method.options.systems)
         waited = time.perf_counter() - batch[0].since - sum(outcome.seconds.values())
         for stage, seconds in {"queue": max(0, waited), **outcome.seconds}.items():
             metrics.stages.labels(stage, *labels).observe(seconds)

@@ -2,18 +2,21 @@
 
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from tsugiki.errors import ModelError
-from tsugiki.request.jobs import Job, Kind, Outcome, Runner, to_json
-from tsugiki.request.results import Options
+from tsugiki.request.engines import Engines
+from tsugiki.request.jobs import Job, Outcome, to_json
 from tsugiki.service.failures import JobFailed, Unavailable
 from tsugiki.service.logs import describe_fault, write_log
 
+read_job = TypeAdapter(Job).validate_python  # it rebuilds the named tuples from their annotations
 
-def answer(runner: Runner, job: list[Any]) -> dict[str, Any]:
+
+def answer(engines: Engines, job: list[Any]) -> dict[str, Any]:
     """Run a job that came as JSON, and return the reply."""
     try:
-        (model, version, options), sentences = job
-        return {"outcome": runner.run(Job(Kind(model, version, Options(*options)), sentences))}
+        return {"outcome": engines.run(read_job(job))}
     except ModelError as error:
         write_log(str(error), "error")
         return {"refusal": "A worker cannot use the model. Its log says why."}

@@ -1,0 +1,14 @@
+"""The unit of caching, scheduling and removing duplicates. Any layer may import this module."""
+
+from typing import NamedTuple
+
+
+class Segment(NamedTuple):
+    """A sentence, with all else of its own that decides its translation.
+
+    Equal segments share one result. The cache key and the workers' messages are derived from the fields and
+    their annotations, so a new field needs no change there. Give it a default, and a type that is hashable
+    and fits JSON: a string, number, boolean or None, or a tuple or named tuple of those.
+    """
+
+    text: str  # normalised, with a marker in place of each protected span
