@@ -21,9 +21,9 @@ from experiments import publish, write_pairs
 from interfaces import Client, Task, command_seconds, through_cli, through_python, write_bytecode
 from service import memory, serving
 from tsugiki import Translator
-from tsugiki.corpus.files import read_text
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.evaluation.report import evaluate
+from tsugiki.formats.files.opening import read_text
 
 LARGE = 200  # sentences
 TERMS = 5000

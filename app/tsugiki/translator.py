@@ -198,7 +198,7 @@ class Translator:
         request = self._request(source, target, **options)
         with open_bytes(Path(path)) as file:
             content = file.read()
-        return self._finish(translate_file(str(path), content, request, self.catalog))
+        return self._finish(translate_file(str(path), content, request, self.catalog)).content
 
     def warm_up(self) -> None:
         """Load every model now, and compile the decoders if this machine has not yet."""

@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 
 from text.stand_in import backwards, careless
 from tsugiki.errors import InputError
+from tsugiki.formats.common.wrapping import unwrap
 from tsugiki.formats.reading import read_file
-from tsugiki.formats.wrapping import unwrap
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def read_batches(file: Path | None) -> Iterator[str]:
     if file is None or str(file) == "-":
         yield from _from_standard_input()
         return
-    from tsugiki.corpus.files import read_text
+    from tsugiki.formats.files.opening import read_text
     from tsugiki.text.reading.plain_text import stretches
 
     yield from stretches(read_text(file), _BATCH)

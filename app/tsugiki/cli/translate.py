@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _has_structure(file: Path | None) -> bool:
     if file is None or file.suffix.lower() == ".txt":
         return False
-    from tsugiki.formats.reading import SUFFIXES
+    from tsugiki.formats.registry import SUFFIXES
 
     return file.suffix.lower() in SUFFIXES
 

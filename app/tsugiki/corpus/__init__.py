@@ -1,1 +1,1 @@
-"""Readers of parallel text, in the formats that translators keep it in."""
+"""Sentence pairs from the files that translators keep, for training, evaluation and memories."""

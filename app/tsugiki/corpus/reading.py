@@ -5,22 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 
-from tsugiki.corpus.delimited import delimited_units, is_tab_separated
-from tsugiki.corpus.exchange import exchange_units
-from tsugiki.corpus.files import read_text, unpacked_name
-from tsugiki.corpus.line_aligned import aligned_units
-from tsugiki.corpus.po import po_units
-from tsugiki.corpus.units import Pair, Skip, Unit
-from tsugiki.corpus.workbooks import workbook_units
 from tsugiki.errors import InputError
+from tsugiki.formats.files.opening import read_text, unpacked_name
+from tsugiki.formats.format import open_file
+from tsugiki.formats.pairs.line_aligned import aligned_units
+from tsugiki.formats.pairs.units import Pair, Skip, Unit
+from tsugiki.formats.registry import format_of_pairs
+from tsugiki.formats.tables.delimited import delimited_units, is_tab_separated
 
 LANGUAGES = ("en", "ja", "zh")
-_READERS = {
-    **dict.fromkeys([".tmx", ".xliff", ".xlf", ".sdlxliff", ".mqxliff", ".mxliff", ".xml"], exchange_units),
-    **dict.fromkeys([".po", ".pot"], po_units),
-    **dict.fromkeys([".xlsx", ".xlsm"], workbook_units),
-}
 _UNREADABLE = {".xls", ".ods", ".doc", ".docx", ".pdf", ".zip", ".bz2", ".mo", ".sdltm", ".json", ".jsonl"}
 _FORMATS = "TMX, XLIFF, PO, TSV, CSV, xlsx, or two line-aligned text files"
 _GAP = re.compile(r"[\x00-\x1f\x7f-\xa0\u2028\u2029]")  # controls, line ends and the no-break space
@@ -40,24 +35,31 @@ class Corpus:
 
 
 def _units(paths: Sequence[Path], source: str, target: str) -> Iterator[Unit]:
-    unpaired: list[tuple[Path, str]] = []
+    unpaired: list[tuple[Path, str]] = []  # plain text that waits for the other language's lines
+    waiting: dict[str, Path] = {}  # by format, a file of keyed strings that waits for the other language's
     for path in paths:
         suffix = unpacked_name(path).suffix.lower()
-        if suffix in _UNREADABLE:
+        format = format_of_pairs(path)
+        if format and format.pairs:
+            yield from resolve_name(format.pairs)(path, source, target)
+        elif format and format.name in waiting:
+            files = open_file(waiting.pop(format.name)), open_file(path)
+            yield from resolve_name(format.joined)(*files, source, target)
+        elif format:
+            waiting[format.name] = path
+        elif suffix in _UNREADABLE:
             raise InputError(f"{path}: cannot read {suffix} files. Use {_FORMATS}.")
-        if suffix in _READERS:
-            yield from _READERS[suffix](path, source, target)
-            continue
-        text = read_text(path)
-        if suffix in (".tsv", ".csv") or (
-            not unpaired and suffix[1:] not in LANGUAGES and is_tab_separated(text)
-        ):
-            yield from delimited_units(text, path, source, target)
-            continue
-        unpaired.append((path, text))
-        if len(unpaired) == 2:
-            yield from aligned_units(unpaired, source, target)
-            unpaired = []
+        else:
+            text = read_text(path)
+            if not unpaired and suffix[1:] not in LANGUAGES and is_tab_separated(text):
+                yield from delimited_units(text, path, source, target)
+                continue
+            unpaired.append((path, text))
+            if len(unpaired) == 2:
+                yield from aligned_units(unpaired, source, target)
+                unpaired = []
+    for name, path in waiting.items():
+        raise InputError(f"{path} holds one language. Name the other language's {name} file after it.")
     if unpaired:
         raise InputError(
             f"{unpaired[0][0]}, line 1: there are no tab-separated columns, and no second file to pair "

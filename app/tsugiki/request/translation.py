@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from tsugiki.corpus.languages import LONGEST_CODE, code_language
 from tsugiki.errors import InputError, check_choice
+from tsugiki.formats.common.languages import LONGEST_CODE, code_language
 from tsugiki.model.catalog import Catalog, Entry
 from tsugiki.request.cache import Found
 from tsugiki.request.jobs import Job, Method, read_result
@@ -65,6 +65,8 @@ class Translation:
     sentences: list[dict[str, Any]] = field(default_factory=list)  # the explanations, if asked for
     steps: list[Step] = field(default_factory=list)  # two through a pivot; none from a language into itself
     cached: bool = True  # whether every sentence came from the cache
+    from_memory: int = 0  # how many of its segments a memory answered
+    translated: int = 0  # how many a model did
 
 
 def language_of(code: str, role: str = "source") -> str:
@@ -191,6 +193,8 @@ class _Progress:
                 for rank in ranks
             ]
             translation.text, *translation.alternatives = dict.fromkeys(written)
+            if not translation.steps:
+                translation.from_memory, translation.translated = len(document.matches), len(results)
             translation.steps.append(step)
             translation.cached &= not document.matches and fresh.isdisjoint(segments)
             if method.options.explain:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from lxml.etree import _Element as Element
 
-from tsugiki.corpus.delimited import delimited_units
-from tsugiki.corpus.files import read_text, unpacked_name
-from tsugiki.corpus.units import Skip, Unit
-from tsugiki.corpus.workbooks import workbook_units
-from tsugiki.corpus.xml_stream import children_by_language, stream_elements
 from tsugiki.errors import InputError
+from tsugiki.formats.files.opening import read_text, unpacked_name
+from tsugiki.formats.files.xml_stream import children_by_language, stream_elements
+from tsugiki.formats.pairs.units import Skip, Unit
+from tsugiki.formats.tables.delimited import delimited_units
+from tsugiki.formats.tables.workbooks import workbook_units
 from tsugiki.memory.glossary.terms import Glossary
 
 _STATUSES = ("administrativeStatus", "normativeAuthorization", "usageStatus")

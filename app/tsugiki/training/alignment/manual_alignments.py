@@ -11,8 +11,8 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.backends.search.cuts import LINK
 from tsugiki.core.arrays import Ragged, offsets_of
-from tsugiki.corpus.files import read_text
 from tsugiki.errors import InputError
+from tsugiki.formats.files.opening import read_text
 from tsugiki.training.data.bitext import Reader
 
 

@@ -10,7 +10,7 @@ from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.backends.lm.query import StoredLanguageModel
 from tsugiki.core.arrays import concatenate, ragged
 from tsugiki.core.vocabulary import UNKNOWN
-from tsugiki.corpus.files import read_text
+from tsugiki.formats.files.opening import read_text
 from tsugiki.model.parts import Arrays, pack_words, unpack_words
 from tsugiki.text.spans import protect
 from tsugiki.training.data.bitext import Reader, read_targets

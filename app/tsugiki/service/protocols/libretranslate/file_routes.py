@@ -39,7 +39,7 @@ async def translate_file(request: Request) -> schemas.FileReply:
         raise Refusal(413, f"The file has {len(content):,} bytes, but the limit is {limit}. Split it.")
     with front.admit_file(len(content), asked.glossary, request.receive) as errand:
         wanted = await errand.request((), asked)
-        translated = await errand.finish(translate_content(name, content, wanted, front.catalog))
+        translated = (await errand.finish(translate_content(name, content, wanted, front.catalog))).content
     held = await front.downloads.put(Download(_translated_name(name, language_of(asked.target)), translated))
     asyncio.get_running_loop().call_later(settings.download_seconds + 1, front.downloads.expire)
     base = (settings.public_url or str(request.base_url)).rstrip("/")

@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import PlainTextResponse
 
-from tsugiki.formats.reading import SUFFIXES
+from tsugiki.formats.registry import SUFFIXES
 from tsugiki.request import translation
 from tsugiki.service.failures import Unavailable
 from tsugiki.service.fields import Fields, header, read_body, read_fields, validate

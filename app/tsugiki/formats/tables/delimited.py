@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from tsugiki.corpus.columns import SAMPLE_ROWS
-from tsugiki.corpus.files import lines, unpacked_name
-from tsugiki.corpus.tables import Row, filled_width, table_units
-from tsugiki.corpus.units import Unit
 from tsugiki.errors import InputError
+from tsugiki.formats.files.opening import lines, read_text, unpacked_name
+from tsugiki.formats.pairs.columns import SAMPLE_ROWS
+from tsugiki.formats.pairs.units import Unit
+from tsugiki.formats.tables.rows import Row, filled_width, table_units
 
 _DELIMITERS = "\t;,|"  # on a tie, the one that is rarer in prose wins
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)  # Excel's convention
@@ -84,3 +84,7 @@ def delimited_units(
         delimiter = _delimiter(text)
     rows = islice(_split(text, delimiter, str(path)), 1 if declared else 0, None)
     return table_units(rows, str(path), source, target, delimited=True, in_order=in_order)
+
+
+def table_pairs(path: Path, source: str, target: str) -> Iterator[Unit]:
+    return delimited_units(read_text(path), path, source, target)

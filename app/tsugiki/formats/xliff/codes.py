@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
-from tsugiki.corpus.units import Pair
-from tsugiki.corpus.xml_stream import local_name
+from tsugiki.formats.files.xml_stream import local_name
+from tsugiki.formats.pairs.units import Pair
 
 _FORMATTING = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"}  # any content is native code
 _STANDALONE = {"ph", "x"}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from tsugiki.corpus.columns import SAMPLE_ROWS, choose_columns
-from tsugiki.corpus.languages import code_language
-from tsugiki.corpus.units import Pair, Skip, Unit
+from tsugiki.formats.common.languages import code_language
+from tsugiki.formats.pairs.columns import SAMPLE_ROWS, choose_columns
+from tsugiki.formats.pairs.units import Pair, Skip, Unit
 
 
 def oriented(

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from lxml.etree import _Element as Element
 
-from tsugiki.corpus.bilingual import oriented
-from tsugiki.corpus.inline import segment_pair
-from tsugiki.corpus.units import Skip, Unit
-from tsugiki.corpus.xml_stream import children_by_language, local_name, stream_elements
+from tsugiki.formats.files.xml_stream import children_by_language, local_name, stream_elements
+from tsugiki.formats.pairs.bilingual import oriented
+from tsugiki.formats.pairs.units import Skip, Unit
+from tsugiki.formats.xliff.codes import segment_pair
 
 NEEDS_REVIEW = "tsugiki:needs-review"  # XLIFF 2 has no such state, but lets a tool add a subState
 _UNIT_TAGS = ("{*}tu", "{*}trans-unit", "{*}unit")

@@ -7,8 +7,8 @@ from collections.abc import Container
 import regex
 from markdown_it.common.utils import normalizeReference
 
-from tsugiki.formats.fragment import Fragment, Kind, Piece
-from tsugiki.formats.wrapping import joint
+from tsugiki.formats.common.fragment import Fragment, Kind, Piece
+from tsugiki.formats.common.wrapping import joint
 from tsugiki.text.reading import literals
 
 _LABEL = r"\[(?:[^\[\]\\]|\\.){0,999}+\]"

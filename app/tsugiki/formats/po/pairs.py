@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polib
 
-from tsugiki.corpus.bilingual import oriented
-from tsugiki.corpus.files import read_text
-from tsugiki.corpus.units import Skip, Unit
 from tsugiki.errors import InputError
+from tsugiki.formats.files.opening import read_text
+from tsugiki.formats.pairs.bilingual import oriented
+from tsugiki.formats.pairs.units import Skip, Unit
 
 _FALSE_LINE_END = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # polib would end a line at these
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tsugiki.corpus.columns import SAMPLE_ROWS, choose_columns
-from tsugiki.corpus.files import lines, unpacked_name
-from tsugiki.corpus.languages import heading_meaning
-from tsugiki.corpus.units import Unit
 from tsugiki.errors import InputError
+from tsugiki.formats.common.languages import heading_meaning
+from tsugiki.formats.files.opening import lines, unpacked_name
+from tsugiki.formats.pairs.columns import SAMPLE_ROWS, choose_columns
+from tsugiki.formats.pairs.units import Unit
 
 
 def _name_heading(path: Path) -> str:

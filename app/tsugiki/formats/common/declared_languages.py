@@ -1,7 +1,7 @@
 """The languages that a bilingual file declares, against those that were asked for."""
 
-from tsugiki.corpus.languages import code_language
 from tsugiki.errors import InputError
+from tsugiki.formats.common.languages import code_language
 
 
 def check_source(declared: str, source: str) -> None:

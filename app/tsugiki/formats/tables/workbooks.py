@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import BadZipFile
 
-from tsugiki.corpus.columns import MissingLanguageError
-from tsugiki.corpus.files import open_bytes
-from tsugiki.corpus.tables import Row, table_units
-from tsugiki.corpus.units import Skip, Unit
 from tsugiki.errors import InputError
+from tsugiki.formats.files.opening import open_bytes
+from tsugiki.formats.pairs.columns import MissingLanguageError
+from tsugiki.formats.pairs.units import Skip, Unit
+from tsugiki.formats.tables.rows import Row, table_units
 
 
 def workbook_units(path: Path, source: str, target: str, in_order: bool = False) -> Iterator[Unit]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from tsugiki.corpus.columns import SAMPLE_ROWS, cell, choose_columns, find_header
-from tsugiki.corpus.languages import heading_meaning
-from tsugiki.corpus.units import Skip, Unit
 from tsugiki.errors import InputError
+from tsugiki.formats.common.languages import heading_meaning
+from tsugiki.formats.pairs.columns import SAMPLE_ROWS, cell, choose_columns, find_header
+from tsugiki.formats.pairs.units import Skip, Unit
 
 
 class Row(NamedTuple):

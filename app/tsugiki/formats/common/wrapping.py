@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 
 import regex
 
-from tsugiki.corpus.files import lines
+from tsugiki.formats.files.opening import lines
 from tsugiki.text.reading import literals
 from tsugiki.text.scripts import CJK, HAN, HIRAGANA, KATAKANA
 

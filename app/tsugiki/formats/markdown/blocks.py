@@ -7,10 +7,11 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from tsugiki.corpus.files import lines
 from tsugiki.errors import InputError
-from tsugiki.formats.markdown_inline import Inline
-from tsugiki.formats.parts import Part, Slot, Text, splice
+from tsugiki.formats.common.parts import Part, Slot, Text, splice
+from tsugiki.formats.files.opening import lines
+from tsugiki.formats.format import Contents, File, Task
+from tsugiki.formats.markdown.inline import Inline
 from tsugiki.text.passage import LETTER
 
 _DEEPEST = 60  # markdown-it passes over what is nested deeper
@@ -104,6 +105,8 @@ def _changes(content: str, offset: int) -> Iterator[_Change]:
                 yield from _change(content, run, references)
 
 
-def read_markdown(content: str) -> Iterator[Part]:
+def read_markdown(file: File, task: Task) -> Contents:
+    content = file.text()
     front_matter = _FRONT_MATTER.match(content)
-    return splice(content, _changes(content, front_matter.end() if front_matter else 0))
+    parts = splice(content, _changes(content, front_matter.end() if front_matter else 0))
+    return Contents.of(parts, file.output_encoding)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import product
 
-from tsugiki.corpus.languages import ROLES, heading_meaning, is_traditional, possible_languages
 from tsugiki.errors import InputError
+from tsugiki.formats.common.languages import ROLES, heading_meaning, is_traditional, possible_languages
 
 SAMPLE_ROWS = 1000
 _MOST_TITLE_ROWS = 20

@@ -7,11 +7,12 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from tsugiki.corpus.files import lines
 from tsugiki.errors import InputError
-from tsugiki.formats.fragment import Fragment, Kind, Piece
-from tsugiki.formats.parts import Part, Slot, Text, line_end, splice
-from tsugiki.formats.wrapping import ENDS_SENTENCE, cuts, joint, width
+from tsugiki.formats.common.fragment import Fragment, Kind, Piece
+from tsugiki.formats.common.parts import Part, Slot, Text, line_end, splice
+from tsugiki.formats.common.wrapping import ENDS_SENTENCE, cuts, joint, width
+from tsugiki.formats.files.opening import lines
+from tsugiki.formats.format import Contents, File, Task
 
 _LINE_WIDTH = 42  # columns
 _MOST_CUES = 4  # that one sentence may run over
@@ -155,7 +156,7 @@ def _slot(content: str, group: list[_Cue], newline: str, is_vtt: bool) -> Slot:
     return Slot([Text(fragment.html, "html")], write)
 
 
-def read_subtitles(content: str, is_vtt: bool) -> Iterator[Part]:
+def _parts(content: str, is_vtt: bool) -> Iterator[Part]:
     if is_vtt and not content.lstrip().startswith("WEBVTT"):
         raise InputError("line 1: a WebVTT file must begin with WEBVTT.")
     groups: list[list[_Cue]] = []
@@ -166,3 +167,7 @@ def read_subtitles(content: str, is_vtt: bool) -> Iterator[Part]:
             groups.append([cue])
     newline = line_end(content)
     return splice(content, [(g[0].start, g[-1].end, _slot(content, g, newline, is_vtt)) for g in groups])
+
+
+def read_subtitles(file: File, task: Task) -> Contents:
+    return Contents.of(_parts(file.text(), is_vtt=file.suffix == ".vtt"), file.output_encoding)

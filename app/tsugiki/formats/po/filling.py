@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 import polib
 
-from tsugiki.corpus.files import lines
 from tsugiki.errors import InputError
-from tsugiki.formats.languages import check_source, needs_target
-from tsugiki.formats.parts import Part, Slot, Text, line_end
-from tsugiki.formats.wrapping import unwrap
+from tsugiki.formats.common.declared_languages import check_source, needs_target
+from tsugiki.formats.common.parts import Left, Part, Slot, Text, line_end
+from tsugiki.formats.common.wrapping import unwrap
+from tsugiki.formats.files.opening import lines
+from tsugiki.formats.format import Contents, File, Task
 
 _PLURAL_FORMS = {"en": "nplurals=2; plural=(n != 1);", "ja": "nplurals=1; plural=0;"}
 _ROW = re.compile(r'(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?)?\s*+"((?:[^"\\]++|\\.)*+)"')
@@ -113,7 +114,8 @@ def _filled(entry: _Entry, form_count: int, newline: str) -> Part:
         if _PROSE.match(text) and not entry.value(keyword)
     }
     if not missing or not entry.rows:
-        return "".join(entry.comments) + entry.written()
+        written = "".join(entry.comments) + entry.written()
+        return Left(written) if entry.value("msgid") else written
     comments, flags = _flagged(entry.comments, newline)
 
     def write(*translations: str) -> str:
@@ -155,7 +157,7 @@ def _header(header: str, source: str, target: str, has_plurals: bool) -> str:
     return header
 
 
-def read_catalogue(content: str, source: str, target: str) -> Iterator[Part]:
+def _parts(content: str, source: str, target: str) -> Iterator[Part]:
     entries, newline = _entries(content), line_end(content)
     head = next((e for e in entries if e.rows and not e.value("msgid") and "msgctxt" not in e.rows), None)
     old = head.value("msgstr") if head else ""
@@ -168,3 +170,8 @@ def read_catalogue(content: str, source: str, target: str) -> Iterator[Part]:
             yield "".join(entry.comments) + entry.written(but=("msgstr",)) + _field("msgstr", header, newline)
         else:
             yield _filled(entry, int(declared[1]) if declared else 1, newline)
+
+
+def read_catalogue(file: File, task: Task) -> Contents:
+    # gettext refuses a byte-order mark.
+    return Contents.of(_parts(file.declared_text(), task.source, task.target), "utf-8")

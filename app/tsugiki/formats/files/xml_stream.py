@@ -8,15 +8,12 @@ from pathlib import Path
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from tsugiki.corpus.files import open_bytes
-from tsugiki.corpus.languages import code_language, is_traditional
 from tsugiki.errors import InputError
+from tsugiki.formats.common.languages import code_language, is_traditional
+from tsugiki.formats.files.encodings import declared_encoding
+from tsugiki.formats.files.opening import open_bytes
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-# Windows programs declare Shift_JIS and write its superset, which adds characters such as ① and ㈱.
-_WINDOWS_JAPANESE = re.compile(
-    rb"<\?xml[^>]*encoding=.(?:shift[-_]jis|(?:x-)?sjis|windows-31j)", re.IGNORECASE
-)
 
 
 def local_name(element: Element) -> str:
@@ -33,7 +30,7 @@ def children_by_language(parent: Element, *tags: str) -> Iterator[tuple[str, Ele
 def stream_elements(path: Path, tags: Sequence[str], roots: Sequence[str], refusal: str) -> Iterator[Element]:
     """Yield each element of `tags`, still attached to its ancestors, and forget what came before it."""
     with open_bytes(path) as stream:
-        encoding = "CP932" if _WINDOWS_JAPANESE.match(stream.read(200)) else None
+        encoding = "CP932" if declared_encoding(stream.read(200)) == "cp932" else None
         stream.seek(0)
         events = etree.iterparse(
             stream,

@@ -1,10 +1,12 @@
-"""A file as what stays and what is translated."""
+"""A text file as a list of parts: the strings that stay, and the slots that take translations."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 
 class Text(NamedTuple):
+    """Something to translate. A format with inline codes of its own carries them as HTML: see `Fragment`."""
+
     text: str
     format: str  # text or html
 
@@ -16,7 +18,13 @@ class Slot(NamedTuple):
     write: Callable[..., str]
 
 
-Part = str | Slot
+class Left(NamedTuple):
+    """An entry that is not translated, because it has a translation or must have none. It is only counted."""
+
+    content: str = ""
+
+
+Part = str | Slot | Left
 
 
 def splice(content: str, changes: Iterable[tuple[int, int, Part]]) -> Iterator[Part]:

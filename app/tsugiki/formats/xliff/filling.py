@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
-from tsugiki.corpus.exchange import NEEDS_REVIEW, UNTRANSLATED_STATES
-from tsugiki.corpus.inline import BREAKS
 from tsugiki.errors import InputError
-from tsugiki.formats.fragment import Fragment, Kind, Piece
-from tsugiki.formats.languages import check_source, needs_target
-from tsugiki.formats.parts import Part, Slot, Text, splice
-from tsugiki.formats.wrapping import unwrap
-from tsugiki.formats.xml_tree import Node, parse, with_attributes
+from tsugiki.formats.common.declared_languages import check_source, needs_target
+from tsugiki.formats.common.fragment import Fragment, Kind, Piece
+from tsugiki.formats.common.parts import Left, Part, Slot, Text, splice
+from tsugiki.formats.common.wrapping import unwrap
+from tsugiki.formats.files.xml_tree import Node, parse, with_attributes
+from tsugiki.formats.format import Contents, File, Task
+from tsugiki.formats.xliff.codes import BREAKS
+from tsugiki.formats.xliff.pairs import NEEDS_REVIEW, UNTRANSLATED_STATES
 
 _Change = tuple[int, int, Part]
 
@@ -147,7 +148,8 @@ class _Filler:
             yield start, end, self._slot(original, opening, closing)
 
 
-def read_xliff(content: str, source: str, target: str) -> Iterator[Part]:
+def read_xliff(file: File, task: Task) -> Contents:
+    content, source, target = file.declared_text(), task.source, task.target
     root, filler = parse(content), _Filler(content, target)
     if root.name != "xliff":
         raise InputError(f"it is not XLIFF: its root element is <{root.name}>.")
@@ -160,5 +162,6 @@ def read_xliff(content: str, source: str, target: str) -> Iterator[Part]:
         if needs_target(holder.attributes.get(target_name, ""), declared, target):
             changes.append(filler.set_attributes(holder, {target_name: target}))
         for node in holder.descendants("segment" if is_second else "trans-unit"):
-            changes += filler.segment(node) if is_second else filler.unit(node)
-    return splice(content, changes)
+            filled = list(filler.segment(node) if is_second else filler.unit(node))
+            changes += filled or [(node.start, node.start, Left())]
+    return Contents.of(splice(content, changes), file.output_encoding)

@@ -1,0 +1,1 @@
+"""Markdown: CommonMark, with the extensions that documentation sites use."""

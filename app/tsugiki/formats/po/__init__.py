@@ -1,0 +1,1 @@
+"""The PO files of gettext."""

@@ -1,0 +1,1 @@
+"""Tables of sentence pairs: TSV, CSV and xlsx."""
