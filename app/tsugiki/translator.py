@@ -192,7 +192,7 @@ class Translator:
         self, path: str | Path, source: str | None = None, target: str | None = None, **options: Any
     ) -> bytes:
         """Return a file with its text translated. The end of its name gives the format."""
-        from tsugiki.corpus.files import open_bytes
+        from tsugiki.formats.files.opening import open_bytes
         from tsugiki.formats.translating import translate_file
 
         request = self._request(source, target, **options)
