@@ -6,13 +6,14 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from experiments import argument_parser, publish, sample
+from experiments import argument_parser, publish, sample, write_pairs
 from tsugiki.core.arrays import Ragged, row
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.model.parts import unpack_words
 from tsugiki.training.data.bitext import Reader
-from tsugiki.training.data.extras import Extras
-from tsugiki.training.estimation import Estimation
+from tsugiki.training.data.inputs import read_inputs
+from tsugiki.training.estimation import Work, align, analyse
+from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import read_settings
 from tsugiki.training.stages import Stages
 
@@ -36,9 +37,10 @@ def counterparts(theirs: Sequence[str], ours: Sequence[str]) -> list[int]:
     return [owners[places[len("".join(theirs[:number]))]] for number in range(len(theirs))]
 
 
-def agreement(estimation: Estimation, manual: Sequence[list[str]]) -> list[str]:
+def agreement(work: Work, manual: Sequence[list[str]]) -> list[str]:
     """The manual pairs come first in the corpus. Those that were cut or left out are not scored."""
-    bitext, links = estimation.bitext, Ragged(**estimation.alignment.arrays)
+    corpus = analyse(work)
+    bitext, links = corpus.bitext, Ragged(**align(work, corpus).arrays)
     source_words, target_words = unpack_words(bitext.source_words), unpack_words(bitext.target_words)
     pieces, right, made, wanted = Counter(bitext.origins.tolist()), 0, 0, 0
     for number, origin in enumerate(bitext.origins.tolist()):
@@ -67,12 +69,15 @@ def main() -> None:
     pairs = [(japanese.replace(" ", ""), english) for english, japanese, _ in manual]
     corpus = read_corpus([sample(folder / "kftt.train.tsv.xz", SAMPLE, scratch)], "ja", "en").pairs
     pairs += [(japanese, english.lower()) for japanese, english in corpus]  # as the manual pairs are
-    runs = [(name, settings, Extras()) for name, settings in VARIANTS.items()]
-    runs.append(("the default, with EDICT", {}, Extras([arguments.edict])))
+    path = write_pairs(scratch / "alignment.tsv", pairs)
+    runs = [(name, settings, []) for name, settings in VARIANTS.items()]
+    runs.append(("the default, with EDICT", {}, [arguments.edict]))
     rows, reader, stages = [], Reader("ja", "en", 80), Stages(scratch / "stages", quiet=True)
-    for name, settings, extras in runs:
-        estimation = Estimation(pairs, reader, read_settings(None, settings), stages, None, extras)
-        rows.append([name, *agreement(estimation, manual)])
+    for name, settings, dictionaries in runs:
+        chosen = read_settings(None, settings | {"held_out": 0})
+        run = TrainingRun([path], "ja", "en", scratch, settings=chosen, dictionaries=dictionaries)
+        work = Work(run, read_inputs(run, stages), None, reader, stages, None)
+        rows.append([name, *agreement(work, manual)])
     publish("training.md", "alignment", ["Aligned on", "Precision", "Recall", "F"], rows)
 
 

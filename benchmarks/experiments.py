@@ -18,7 +18,8 @@ from tsugiki.evaluation.report import Report, compare, evaluate
 from tsugiki.model.manifest import Manifest
 from tsugiki.request.results import Options
 from tsugiki.training.finishing import translate_lines
-from tsugiki.training.pipeline import Job, train
+from tsugiki.training.pipeline import train
+from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import read_settings
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -92,7 +93,7 @@ def english_task(data: Path, name: str, pair: str, scratch: Path, size: int | No
 def train_variant(task: Task, settings: dict[str, Any], scratch: Path, **job: Any) -> Engine:
     """Train with `settings` in place of the defaults, and no network. Shared stages are done once."""
     out = scratch / f"model-{task.source}-{task.target}"
-    common = Job(
+    common = TrainingRun(
         task.train,
         task.source,
         task.target,

@@ -17,12 +17,13 @@ def fixtures():
 @pytest.fixture(scope="session")
 def tiny_models(fixtures, tmp_path_factory):
     """A folder that holds the models en-ja and ja-en, trained on the fixtures. Change only copies."""
-    from tsugiki.training.pipeline import Job, train
+    from tsugiki.training.pipeline import train
+    from tsugiki.training.run import TrainingRun
     from tsugiki.training.settings import Settings
 
     folder, stages = tmp_path_factory.mktemp("models"), tmp_path_factory.mktemp("stages")
     for source, target in (("en", "ja"), ("ja", "en")):
-        job = Job(
+        run = TrainingRun(
             [fixtures / "corpus.tsv"],
             source,
             target,
@@ -34,7 +35,7 @@ def tiny_models(fixtures, tmp_path_factory):
             stages=stages,
             quiet=True,
         )
-        train(job)
+        train(run)
     return folder
 
 

@@ -4,24 +4,27 @@ from itertools import product
 
 import pytest
 
+from tsugiki import Translator
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
-from tsugiki.training import pipeline
+from tsugiki.training import draft
+from tsugiki.training.data.inputs import hold_out
 from tsugiki.training.finishing import score_system, translate_lines
-from tsugiki.training.pipeline import Job, hold_out, train
+from tsugiki.training.pipeline import train
+from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import Settings, read_settings
 
 QUICK = {"tuning_rounds": 1, "tuning_list": 10}
 
 
 @pytest.fixture
-def job(fixtures, tmp_path):
+def run(fixtures, tmp_path):
     def make(source="en", target="ja", corpus=None, **settings):
         corpora = [corpus or fixtures / "corpus.tsv"]
-        return Job(
+        return TrainingRun(
             corpora,
             source,
             target,
@@ -49,22 +52,22 @@ def test_every_system_translates_sentences_that_it_has_not_seen(tiny_models, fix
         assert score_system(engine, system, pairs).scores["bleu"] > 70
 
 
-def test_the_same_seed_gives_the_same_bytes(job, tmp_path):
-    train(job(network=True))
-    train(job(network=True)._replace(out=tmp_path / "again"))
+def test_the_same_seed_gives_the_same_bytes(run, tmp_path):
+    train(run(network=True))
+    train(run(network=True)._replace(out=tmp_path / "again"))
     assert contents(tmp_path / "model") == contents(tmp_path / "again")
 
 
-def test_a_changed_setting_reruns_only_what_depends_on_it(job, capsys):
-    train(job(preorder="head-final"))
+def test_a_changed_setting_reruns_only_what_depends_on_it(run, capsys):
+    train(run(preorder="head-final"))
     assert "Aligning" in stages_run(capsys)
-    train(job(preorder="head-final", composed_rules=2))
+    train(run(preorder="head-final", composed_rules=2))
     assert stages_run(capsys) == ["Extracting t2s-surface", "Tuning t2s", "Tuning quality=best"]
 
 
-def test_a_full_disk_leaves_the_old_model_whole_and_the_next_run_resumes(job, monkeypatch, capsys):
-    train(job(backends="t2s"))
-    out, write_part = job().out, pipeline.write_part
+def test_a_full_disk_leaves_the_old_model_whole_and_the_next_run_resumes(run, monkeypatch, capsys):
+    train(run(backends="t2s"))
+    out, write_part = run().out, draft.write_part
     (out / "notes.txt").write_text("ours")
     before = contents(out)
 
@@ -74,40 +77,40 @@ def test_a_full_disk_leaves_the_old_model_whole_and_the_next_run_resumes(job, mo
         write_part(path, *arguments)
 
     with monkeypatch.context() as patch, pytest.raises(TsugikiError, match=r"pbmt.*No space left"):
-        patch.setattr(pipeline, "write_part", fill_up)
-        train(job(preorder="none"))
+        patch.setattr(draft, "write_part", fill_up)
+        train(run(preorder="none"))
     assert contents(out) == before
     capsys.readouterr()
-    train(job(preorder="none"))
+    train(run(preorder="none"))
     assert stages_run(capsys) == ["Tuning pbmt-none", "Tuning quality=best"]
     assert (out / "notes.txt").read_text() == "ours"
 
 
-def test_a_folder_that_is_not_a_model_is_not_replaced(job):
-    job().out.mkdir()
-    (job().out / "thesis.txt").write_text("years of work")
+def test_a_folder_that_is_not_a_model_is_not_replaced(run):
+    run().out.mkdir()
+    (run().out / "thesis.txt").write_text("years of work")
     with pytest.raises(InputError, match="not a model"):
-        train(job())
-    assert contents(job().out) == {"thesis.txt": b"years of work"}
+        train(run())
+    assert contents(run().out) == {"thesis.txt": b"years of work"}
 
 
 @pytest.mark.parametrize("size", [1, 20])
-def test_a_tiny_memory_with_repeats_and_reserved_looking_text_trains(job, fixtures, tmp_path, size):
+def test_a_tiny_memory_with_repeats_and_reserved_looking_text_trains(run, fixtures, tmp_path, size):
     lines = [
         "Type <s> ||| [X,1] here.\tここに<s> ||| [X,1]と入力します。",
         *(fixtures / "corpus.tsv").read_text().splitlines()[1:],
     ]
     corpus = tmp_path / "tiny.tsv"
     corpus.write_text("\n".join(lines[:size] * 5))
-    train(job(corpus=corpus)._replace(dev=()))
-    engine = Engine(job().out)
+    train(run(corpus=corpus)._replace(dev=()))
+    engine = Engine(run().out)
     for system in engine.manifest.systems:
         (output,) = translate_lines(engine, system, [lines[0].partition("\t")[0]])
         assert "入力" in output
         assert "[X,1]" in output
 
 
-def test_held_out_pairs_teach_nothing_until_adapting_adds_them_back(job, tiny_models, tmp_path):
+def test_held_out_pairs_teach_nothing_until_adapting_adds_them_back(run, tiny_models, tmp_path):
     names = ["".join(letters).title() for letters in product("bdgk", "aeiou", "mnprs", "aio")]
     pairs = [
         (f"Tom saw {name}.", f"トムは{name}{verb}。") for name in names for verb in ("を見た", "に会った")
@@ -117,18 +120,18 @@ def test_held_out_pairs_teach_nothing_until_adapting_adds_them_back(job, tiny_mo
     held_out = {source[8:-1] for source in hold_out(pairs, Settings())}
     assert len(held_out) == 30
     for base, missing in ((None, held_out), (tiny_models / "en-ja", set())):
-        manifest = train(job(corpus=corpus, backends="t2s")._replace(dev=(), base=base))
+        manifest = train(run(corpus=corpus, backends="t2s")._replace(dev=(), base=base))
         assert manifest.statistics["pairs"] == len(pairs) - 2 * len(missing)
-        assert set(names) - set(Engine(job().out).model.target_words) == missing
+        assert set(names) - set(Engine(run().out).model.target_words) == missing
 
 
-def test_quotation_marks_are_never_invented_or_doubled(job, fixtures, tmp_path):
+def test_quotation_marks_are_never_invented_or_doubled(run, fixtures, tmp_path):
     corpus = tmp_path / "quoting.tsv"
     added = "Tom saw the 'tower'.\tトムは塔を見ました。\n"
     added += "Tom read 'Dune'.\tトムは「デューン」を読みました。\n"
     corpus.write_text((fixtures / "corpus.tsv").read_text() + added * 5)
-    train(job("ja", "en", corpus=corpus))
-    engine = Engine(job().out)
+    train(run("ja", "en", corpus=corpus))
+    engine = Engine(run().out)
     for system in engine.manifest.systems:
         plain, quoting = translate_lines(
             engine, system, ["トムは塔を見ました。", "トムは「デューン」を読みました。"]
@@ -138,13 +141,13 @@ def test_quotation_marks_are_never_invented_or_doubled(job, fixtures, tmp_path):
         assert quoting == 'Tom read "Dune".'
 
 
-def test_a_dictionary_term_of_several_words_becomes_a_rule(job, tmp_path):
+def test_a_dictionary_term_of_several_words_becomes_a_rule(run, tmp_path):
     edict = tmp_path / "edict"
     edict.write_text("太陽電池 [たいようでんち] /(n) solar cell/\n", encoding="euc_jp")
     sentences = {"en": "Tom bought a solar cell.", "ja": "トムは太陽電池を買いました。"}
     for source, target, term in (("en", "ja", "太陽電池を"), ("ja", "en", "solar cell")):
-        train(job(source, target)._replace(dictionaries=[edict]))
-        engine = Engine(job().out)
+        train(run(source, target)._replace(dictionaries=[edict]))
+        engine = Engine(run().out)
         for system in engine.manifest.systems:
             assert term in translate_lines(engine, system, [sentences[source]])[0]
 
@@ -168,9 +171,9 @@ def test_a_dictionary_term_of_several_words_becomes_a_rule(job, tmp_path):
     ids=str,
 )
 @pytest.mark.parametrize("pair", ["en-ja", "ja-en"])
-def test_other_settings_train_a_model_that_translates_and_explains(job, pair, settings):
-    manifest = train(job(*pair.split("-"), **settings))
-    engine, text = Engine(job().out), {"en-ja": "Tom read a book.", "ja-en": "トムは本を読みました。"}[pair]
+def test_other_settings_train_a_model_that_translates_and_explains(run, pair, settings):
+    manifest = train(run(*pair.split("-"), **settings))
+    engine, text = Engine(run().out), {"en-ja": "Tom read a book.", "ja-en": "トムは本を読みました。"}[pair]
     for name, system in manifest.systems.items():
         assert system.dev_scores["bleu"] > 40
         why = engine.translate([Segment(text)], Options(name, explain=True)).sentences[0].explanation
@@ -183,37 +186,37 @@ def test_other_settings_train_a_model_that_translates_and_explains(job, pair, se
     ("source", "target", "text", "expected"),
     [("en", "ja", "Tom saw birds.", "鳥"), ("ja", "en", "トムは水を飲んだ。", "dr")],
 )
-def test_an_unseen_inflection_translates_by_its_lemma(job, source, target, text, expected):
+def test_an_unseen_inflection_translates_by_its_lemma(run, source, target, text, expected):
     for factors, found in (("surface", False), ("surface,lemma", True)):
-        train(job(source, target, source_factors=factors))
-        engine = Engine(job().out)
+        train(run(source, target, source_factors=factors))
+        engine = Engine(run().out)
         for system in engine.manifest.systems:
             assert (expected in translate_lines(engine, system, [text])[0]) == found
 
 
-def test_further_text_gives_one_more_lm_without_the_dev_references(job, fixtures, tmp_path):
+def test_further_text_gives_one_more_lm_without_the_dev_references(run, fixtures, tmp_path):
     references = [target for _, target in read_corpus([fixtures / "dev.tsv"], "en", "ja").pairs]
     text = tmp_path / "more.txt"
     text.write_text("\n".join([*references, "鳥は水を飲みます。"]))
-    manifest = train(job()._replace(lm_text=[text]))
+    manifest = train(run()._replace(lm_text=[text]))
     sizes = manifest.statistics["language_models"]["lm-text"]
     assert sizes["ngrams"] - sizes["types"] < 20
     assert "lm_text" in manifest.systems["t2s"].weights
 
 
-def test_adapting_learns_new_words_keeps_old_ones_and_needs_the_base_no_more(job, tiny_models, tmp_path):
+def test_adapting_learns_new_words_keeps_old_ones_and_needs_the_base_no_more(run, tiny_models, tmp_path):
     base, memory = shutil.copytree(tiny_models / "en-ja", tmp_path / "base"), tmp_path / "memory.tsv"
     things = {"module": "モジュール", "socket": "ソケット", "thread": "スレッド"}
     memory.write_text("".join(f"Tom saw a {en}.\tトムは{ja}を見ました。\n" for en, ja in things.items()))
-    train(job(corpus=memory)._replace(base=base, dev=()))
+    train(run(corpus=memory)._replace(base=base, dev=()))
     shutil.rmtree(base)
-    engine = Engine(job().out)
+    engine = Engine(run().out)
     for system in engine.manifest.systems:
         assert translate_lines(engine, system, ["The teacher bought a socket."]) == [
             "先生はソケットを買いました。"
         ]
     with pytest.raises(InputError, match="translates en to ja"):
-        train(job("ja", "en", corpus=memory)._replace(base=job().out))
+        train(run("ja", "en", corpus=memory)._replace(base=run().out))
 
 
 @pytest.mark.parametrize(
@@ -230,17 +233,42 @@ def test_the_manual_lists_every_setting(fixtures):
     assert [name for name in Settings.model_fields if f"| `{name}` |" not in page] == []
 
 
-def test_manual_alignments_decide_the_learned_order(job, tmp_path):
+def test_manual_alignments_decide_the_learned_order(run, tmp_path):
     links = tmp_path / "links.tsv"
     orders = {}
     for name, pairs in (("straight", "0-0 1-1 2-2"), ("reversed", "0-2 1-1 2-0")):
         links.write_text(f"Tom reads books\tあ い う\t{pairs}\n")
-        train(job(backends="pbmt", preorder="learned-alone", tuner="none")._replace(manual_alignments=links))
-        result = Engine(job().out).translate(
+        train(run(backends="pbmt", preorder="learned-alone", tuner="none")._replace(manual_alignments=links))
+        result = Engine(run().out).translate(
             [Segment("Tom reads books")], Options("pbmt-learned-alone", explain=True)
         )
         orders[name] = result.sentences[0].explanation["preordered"]
     assert orders == {"straight": ["Tom", "reads", "books"], "reversed": ["books", "reads", "Tom"]}
     links.write_text("Tom reads\tあ\t0-0\nTom reads\tあ\t5-0\n")
     with pytest.raises(InputError, match="line 2"):
-        train(job()._replace(manual_alignments=links))
+        train(run()._replace(manual_alignments=links))
+
+
+def test_adapting_again_merges_the_memories_and_the_newer_wins(run, tiny_models, tmp_path):
+    first, fix = tmp_path / "first.tsv", tmp_path / "fix.csv"
+    first.write_text(
+        "Open the file\tファイルを開く\nClose it. Then wait.\t閉じて。それから待って。\nSave\t保存\n"
+    )
+    fix.write_text("en,ja\nSave,上書き保存する\nClose it. Then wait.,閉じて。その後は待機。\n")
+    train(run(corpus=first)._replace(base=tiny_models / "en-ja", dev=()))
+    train(run(corpus=fix)._replace(base=run().out, dev=()))
+    translator = Translator(run().out)
+    assert translator.translate(["Open the file", "Then wait.", "Save"], "en", "ja") == [
+        "ファイルを開く",
+        "その後は待機。",
+        "上書き保存する",
+    ]
+    stages = tmp_path / ".model.stages"
+    assert {path.stat().st_mode & 0o077 for path in (stages, *stages.iterdir())} == {0}
+
+
+def test_a_folder_that_cannot_be_used_is_refused_before_any_reading(run, tmp_path):
+    run().out.mkdir()
+    (run().out / "thesis.txt").write_text("years of work")
+    with pytest.raises(InputError, match="not a model"):
+        train(run(corpus=tmp_path / "missing.tsv"))

@@ -57,10 +57,11 @@ def train(
     from tsugiki.model.catalog import model_folder, parsers_for
     from tsugiki.request.translation import language_of
     from tsugiki.training import pipeline
+    from tsugiki.training.run import TrainingRun
     from tsugiki.training.settings import read_settings
 
     source, target = language_of(source), language_of(target, "target")
-    job = pipeline.Job(
+    run = TrainingRun(
         corpora,
         source,
         target,
@@ -76,5 +77,5 @@ def train(
         lm_text=lm_text or (),
     )
     with cluster(scheduler) as executor:
-        pipeline.train(job, executor)
+        pipeline.train(run, executor)
     print(f"Wrote {out}. Try it: tsugiki translate --model {out}", file=sys.stderr)

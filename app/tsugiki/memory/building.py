@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,16 @@ def _sentence_pairs(original: str, translation: str, source: str, target: str) -
         if not 1 / _MOST_UNEVEN <= ratio <= _MOST_UNEVEN or (our_keys ^ their_keys) & shared:
             return []
     return pairs
+
+
+def stored_pairs(
+    text: NDArray[Any], offsets: NDArray[Any], source: str, target: str
+) -> list[tuple[str, str]]:
+    """Return the pairs that a memory was built from, oldest first, without the sentences cut out of them."""
+    sides = [text[start:end].tobytes().decode() for start, end in pairwise(offsets.tolist())]
+    units = list(zip(sides[::2], sides[1::2], strict=True))
+    cut = {pair for unit in units for pair in _sentence_pairs(*unit, source, target)}
+    return [unit for unit in reversed(units) if unit not in cut]
 
 
 def build_memory(pairs: Iterable[tuple[str, str]], source: str, target: str) -> dict[str, NDArray[Any]]:

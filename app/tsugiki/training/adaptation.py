@@ -11,6 +11,7 @@ from tsugiki.backends.search.tables import StoredTable
 from tsugiki.core.arrays import offsets_of
 from tsugiki.core.costs import COST_STEP
 from tsugiki.errors import InputError
+from tsugiki.memory.building import stored_pairs
 from tsugiki.model.loading import Model
 from tsugiki.model.manifest import Manifest, TableEntry, part_path
 from tsugiki.model.parts import MEMORY, NETWORK, SOURCE_WORDS, TARGET_WORDS, read_part
@@ -95,6 +96,13 @@ class Base:
         for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY, NETWORK):
             manifest.checksums.pop(part, None)
         return manifest
+
+    def memory_pairs(self) -> list[tuple[str, str]]:
+        """Return the pairs that the base answers exactly, oldest first."""
+        if MEMORY not in self.manifest.checksums:
+            return []
+        text, offsets = read_part(part_path(self.model.folder, MEMORY), ["text", "offsets"])
+        return stored_pairs(text, offsets, self.manifest.source, self.manifest.target)
 
     def copy_parts(self, manifest: Manifest, folder: Path) -> None:
         for part in manifest.checksums:

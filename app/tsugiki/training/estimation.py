@@ -1,10 +1,8 @@
-"""The stages from sentence pairs to a model's parts. Each runs when something first needs it."""
+"""The stages from sentence pairs to a model's parts."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from functools import cached_property
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,264 +12,240 @@ from tsugiki.analysis.preorder.preorderer import Preorderer, new_preorderer
 from tsugiki.core.arrays import Ragged
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.errors import InputError
-from tsugiki.model.manifest import Manifest, System, TableEntry
+from tsugiki.model.manifest import Manifest
 from tsugiki.model.parts import DICTIONARY, NETWORK, SOURCE_WORDS, TARGET_WORDS, Arrays, unpack_words
 from tsugiki.training.adaptation import Base
 from tsugiki.training.alignment.corpus import AlignmentPlan, align_bitext
 from tsugiki.training.alignment.manual_alignments import read_manual_alignments
 from tsugiki.training.alignment.preordering import learn_preordering
 from tsugiki.training.data.bitext import Bitext, Reader, analyse_corpus
-from tsugiki.training.data.extras import (
-    Extras,
-    dictionary_entries,
-    dictionary_translations,
-    read_dictionaries,
-    text_model,
-)
-from tsugiki.training.data.rows import weigh_rows
-from tsugiki.training.data.views import View, view_of
+from tsugiki.training.data.extras import dictionary_entries, dictionary_translations, text_model
+from tsugiki.training.data.inputs import Inputs
+from tsugiki.training.data.rows import Rows, weigh_rows
+from tsugiki.training.data.views import view_of
 from tsugiki.training.lm.stand_ins import with_stand_ins
 from tsugiki.training.lm.target_side import TargetSide, factor_model, target_side
 from tsugiki.training.rescoring.fitting import NetworkPlan
 from tsugiki.training.rescoring.network import make_network
-from tsugiki.training.rules.tables import Material, make_table
-from tsugiki.training.settings import Settings
-from tsugiki.training.stages import Advance, Stage, Stages
+from tsugiki.training.rules.tables import Material, TablePlan, make_table
+from tsugiki.training.run import TrainingRun
+from tsugiki.training.stages import Advance, Stage, Stages, fingerprint
 from tsugiki.training.systems import TEXT_LM, plan_table
 
-Pairs = Sequence[tuple[str, str]]
+Parts = Iterator[tuple[str, Arrays]]
 
 _FEWEST_FOR_A_NETWORK = 5000  # pairs
 
 
-def fingerprint(items: Iterable[object]) -> str:
-    digest = hashlib.sha256()
-    for item in items:
-        digest.update(repr(item).encode())
-    return digest.hexdigest()
+class Work(NamedTuple):
+    """What every stage may use."""
+
+    run: TrainingRun
+    inputs: Inputs
+    base: Base | None
+    reader: Reader
+    stages: Stages
+    executor: Executor | None
 
 
-class Estimation:
-    def __init__(
-        self,
-        pairs: Pairs,
-        reader: Reader,
-        settings: Settings,
-        stages: Stages,
-        executor: Executor | None,
-        extras: Extras = Extras(),  # noqa: B008
-        base: Base | None = None,
-        held_out: Collection[str] = (),
-    ) -> None:
-        """Pairs whose source is `held_out` are analysed but not used, so adding them back is quick."""
-        self.reader, self.settings, self.stages = reader, settings, stages
-        self._extras, self._base = extras, base
-        # In an adapted model a dictionary's rules would count as the memory's own wording.
-        rows = [
-            *pairs,
-            *(dictionary_entries(self._dictionary.arrays) if self._dictionary and not base else ()),
-        ]
-        checksums = (
-            reader.source_analyzer().checksum,
-            Analyzer(reader.target).checksum,
-            base and base.checksum,
+class Analysis(NamedTuple):
+    key: str
+    bitext: Bitext
+    rows: Rows
+    rows_key: object
+    source_vocabulary: Vocabulary
+
+
+def analyse(work: Work) -> Analysis:
+    """Held-out pairs are analysed but not used, so adding them back is quick."""
+    inputs, base, reader, settings = work.inputs, work.base, work.reader, work.run.settings
+    # In an adapted model a dictionary's rules would count as the memory's own wording.
+    entries = dictionary_entries(inputs.dictionary.arrays) if inputs.dictionary and not base else ()
+    pairs = [*inputs.pairs, *entries]
+    checksums = reader.source_analyzer().checksum, Analyzer(reader.target).checksum, base and base.checksum
+    known_words = base.model.source_vocabulary.words if base else Vocabulary().words
+    key, arrays = work.stages.run(
+        "Analysing",
+        analyse_corpus,
+        (fingerprint(pairs), reader._replace(parsers=None), checksums),
+        lambda advance: analyse_corpus(pairs, reader, known_words, work.executor, advance)._asdict(),
+    )
+    bitext = Bitext(**arrays)
+    if inputs.held_out:
+        unused = [number for number, (source, _) in enumerate(inputs.pairs) if source in inputs.held_out]
+        bitext = bitext.only(np.flatnonzero(~np.isin(bitext.origins, unused)))
+        key += fingerprint(unused)
+    weighing = len(inputs.pairs), settings.favoured_pairs, settings.favour
+    rows = weigh_rows(bitext.origins, *weighing)
+    if not rows.sentences:
+        raise InputError(
+            f"No pair can be used: each is empty, very uneven or over {reader.max_words} words long."
         )
-        known_words = base.model.source_vocabulary.words if base else Vocabulary().words
-        analysis = stages.run(
-            "Analysing",
-            analyse_corpus,
-            (fingerprint(rows), reader._replace(parsers=None), checksums),
-            lambda advance: analyse_corpus(rows, reader, known_words, executor, advance)._asdict(),
+    if unusable := int(bitext.unusable[0]):
+        work.stages.say(f"Left out {unusable:,} pairs: empty, very uneven or over max_words.")
+    return Analysis(key, bitext, rows, weighing, Vocabulary(unpack_words(bitext.source_words)))
+
+
+def _preorderer(work: Work, corpus: Analysis, kind: str, classifier: Stage | None = None) -> Preorderer:
+    language, weights = work.run.source, classifier.arrays["weights"] if classifier else None
+    return new_preorderer(language, rules_for(language, kind), corpus.source_vocabulary.find, weights)
+
+
+def _align(work: Work, corpus: Analysis, title: str, factors: Sequence[str], order: Stage | None) -> Stage:
+    settings, dictionary = work.run.settings, work.inputs.dictionary
+    plan = AlignmentPlan(
+        work.run.source, factors, settings.alignment_iterations, settings.alignment_threshold
+    )
+
+    def make(advance: Advance) -> Arrays:
+        view = view_of(corpus.bitext, _preorderer(work, corpus, "head-final", order))
+        known = [*(dictionary_translations(dictionary.arrays) if dictionary else ())]
+        known += work.base.translations() if work.base else ()
+        return align_bitext(corpus.bitext, view, plan, known, advance)._asdict()
+
+    inputs = corpus.key, order and order.key, dictionary and dictionary.key, plan
+    return work.stages.run(title, align_bitext, inputs, make)
+
+
+def _learn_order(
+    work: Work, corpus: Analysis, title: str, kind: str, key: object, examples: tuple[Ragged, Ragged]
+) -> Stage:
+    seed = work.run.settings.seed
+    return work.stages.run(
+        title,
+        learn_preordering,
+        (key, kind, seed),
+        lambda _: {"weights": learn_preordering(_preorderer(work, corpus, kind), *examples, seed)},
+    )
+
+
+def align(work: Work, corpus: Analysis) -> Stage:
+    """Align, learn an order from that, and align again in that order, where few links cross."""
+    order = work.base.classifiers().get("learned") if work.base else None
+    if work.run.settings.realign and (not work.base or work.base.is_large):
+        rough = _align(work, corpus, "Aligning roughly", ["lemma"], None)
+        examples = corpus.bitext.source, Ragged(**rough.arrays)
+        order = _learn_order(work, corpus, "Learning an order to align in", "learned", rough.key, examples)
+    return _align(work, corpus, "Aligning", work.run.settings.align_on, order)
+
+
+def learn_orders(work: Work, corpus: Analysis, links: Stage, manifest: Manifest) -> dict[str | None, Stage]:
+    """Return the classifier of each learned preordering that a system uses."""
+    if work.base:
+        return work.base.classifiers()
+    kinds = [str(system.preorder) for system in manifest.systems.values() if system.preorder_part]
+    title, key, examples = "Learning to preorder", links.key, (corpus.bitext.source, Ragged(**links.arrays))
+    if kinds and (manual := work.run.manual_alignments):
+        title = "Learning to preorder from manual alignments"
+        examples = read_manual_alignments(manual, work.reader, corpus.source_vocabulary.find)
+        key = corpus.key + fingerprint(rows.values.tobytes() for rows in examples)
+    return {kind: _learn_order(work, corpus, title, kind, key, examples) for kind in kinds}
+
+
+def list_target_words(work: Work, corpus: Analysis, links: Stage) -> Stage:
+    factors: set[str] = set(work.run.settings.target_factors)
+    known: list[str] = []
+    if work.base:
+        factors, known = {"pair"} if work.base.is_large else set(), work.base.model.target_words
+    tagged, paired = bool({"pos", "lemma"} & factors), "pair" in factors
+    return work.stages.run(
+        "Listing target words",
+        target_side,
+        (corpus.key, tagged, paired and links.key),
+        lambda _: target_side(
+            corpus.bitext, work.run.target, tagged, Ragged(**links.arrays) if paired else None, known
+        )._asdict(),
+    )
+
+
+def word_lists(work: Work, corpus: Analysis, target: Stage) -> Parts:
+    yield SOURCE_WORDS, {"words": corpus.bitext.source_words}
+    yield TARGET_WORDS, {"words": target.arrays["words"]}
+    if dictionary := work.inputs.dictionary:
+        yield DICTIONARY, {name: dictionary.arrays[name] for name in ("headwords", "glosses")}
+
+
+def _language_model(work: Work, corpus: Analysis, target: Stage, name: str) -> Stage:
+    settings, side = work.run.settings, TargetSide(**target.arrays)
+    factor = next((kind for kind in ("lemma", "pos", "class", "pair") if name.endswith(kind)), "surface")
+    title = f"Estimating the {name} LM"
+    coarse = factor in ("pos", "class")
+    order = settings.tag_lm_order if coarse else settings.lm_order
+    min_counts = settings.tag_lm_min_counts if coarse else settings.lm_min_counts
+    if name.startswith(TEXT_LM):
+        texts, options = work.inputs.lm_text, (order, settings.text_lm_min_counts)
+        inputs = target.key, fingerprint(texts), options
+        return work.stages.run(
+            title, text_model, inputs, lambda _: text_model(texts, work.reader, side, *options)._asdict()
         )
-        self.bitext, self._bitext_key = Bitext(**analysis.arrays), analysis.key
-        if held_out:
-            unused = [number for number, (source, _) in enumerate(pairs) if source in held_out]
-            self.bitext = self.bitext.only(np.flatnonzero(~np.isin(self.bitext.origins, unused)))
-            self._bitext_key += fingerprint(unused)
-        self.rows = weigh_rows(self.bitext.origins, len(pairs), settings.favoured_pairs, settings.favour)
-        self._rows_key = len(pairs), settings.favoured_pairs, settings.favour
-        if not self.rows.sentences:
-            raise InputError(
-                f"No pair can be used: each is empty, very uneven or over {reader.max_words} words long."
-            )
-        self._classifiers: dict[str | None, Stage] = base.classifiers() if base else {}
-        self._source_vocabulary = Vocabulary(unpack_words(self.bitext.source_words))
+    plan = factor, order, min_counts, settings.classes * (factor == "class")
+    return work.stages.run(
+        title,
+        factor_model,
+        (target.key, corpus.rows_key, plan),
+        lambda _: factor_model(side, corpus.bitext, corpus.rows, *plan)._asdict(),
+    )
 
-    def preorderer(self, kind: str, classifier: Stage | None = None) -> Preorderer:
-        language, weights = self.reader.source, classifier.arrays["weights"] if classifier else None
-        return new_preorderer(language, rules_for(language, kind), self._source_vocabulary.find, weights)
 
-    @cached_property
-    def _dictionary(self) -> Stage | None:
-        paths, languages = self._extras.dictionaries, self.reader[:2]
-        if not paths:
-            return None
-        inputs = fingerprint(path.read_bytes() for path in paths), languages
-        return self.stages.run(
-            "Reading dictionaries", read_dictionaries, inputs, lambda _: read_dictionaries(paths, *languages)
-        )
+def estimate_language_models(work: Work, corpus: Analysis, target: Stage, manifest: Manifest) -> Parts:
+    for name, part in manifest.language_models.items():
+        if part not in manifest.checksums:
+            arrays, side = _language_model(work, corpus, target, name).arrays, TargetSide(**target.arrays)
+            tokens = with_stand_ins(arrays["tokens"], side, corpus.bitext, work.run.target)
+            yield part, arrays | {"tokens": tokens}
 
-    def _align(self, title: str, factors: Sequence[str], classifier: Stage | None) -> Stage:
-        settings, dictionary = self.settings, self._dictionary
-        plan = AlignmentPlan(
-            self.reader.source, factors, settings.alignment_iterations, settings.alignment_threshold
-        )
 
-        def make(advance: Advance) -> Arrays:
-            view = view_of(self.bitext, self.preorderer("head-final", classifier))
-            known = [*(dictionary_translations(dictionary.arrays) if dictionary else ())]
-            known += self._base.translations() if self._base else ()
-            return align_bitext(self.bitext, view, plan, known, advance)._asdict()
+def _material(corpus: Analysis, links: Stage, target: Stage, preorderer: Preorderer | None) -> Material:
+    view = view_of(corpus.bitext, preorderer)
+    return Material(corpus.bitext, view, TargetSide(**target.arrays), Ragged(**links.arrays), corpus.rows)
 
-        inputs = self._bitext_key, classifier and classifier.key, dictionary and dictionary.key, plan
-        return self.stages.run(title, align_bitext, inputs, make)
 
-    def _learn_order(self, title: str, kind: str, alignment: Stage) -> Stage:
-        def make(_: Advance) -> Arrays:
-            links = Ragged(**alignment.arrays)
-            return {
-                "weights": learn_preordering(
-                    self.preorderer(kind), self.bitext.source, links, self.settings.seed
-                )
-            }
-
-        return self.stages.run(title, learn_preordering, (alignment.key, kind, self.settings.seed), make)
-
-    def _learn_manual_order(self, kind: str, path: Path) -> Stage:
-        examples = read_manual_alignments(path, self.reader, self._source_vocabulary.find)
-        return self.stages.run(
-            "Learning to preorder from manual alignments",
-            learn_preordering,
-            (
-                self._bitext_key,
-                fingerprint(rows.values.tobytes() for rows in examples),
-                kind,
-                self.settings.seed,
-            ),
-            lambda _: {"weights": learn_preordering(self.preorderer(kind), *examples, self.settings.seed)},
-        )
-
-    @cached_property
-    def alignment(self) -> Stage:
-        """Align, learn an order from that, and align again in that order, where few links cross."""
-        order = self._classifiers.get("learned")
-        if self.settings.realign and (not self._base or self._base.is_large):
-            first = self._align("Aligning roughly", ["lemma"], None)
-            order = self._learn_order("Learning an order to align in", "learned", first)
-        return self._align("Aligning", self.settings.align_on, order)
-
-    def classifier(self, kind: str | None) -> Stage | None:
-        if kind and kind.startswith("learned") and kind not in self._classifiers:
-            manual = self._extras.manual_alignments
-            self._classifiers[kind] = (
-                self._learn_manual_order(kind, manual)
-                if manual
-                else self._learn_order("Learning to preorder", kind, self.alignment)
-            )
-        return self._classifiers.get(kind)
-
-    def view(self, preorder: str | None) -> View:
-        return view_of(
-            self.bitext, self.preorderer(preorder, self.classifier(preorder)) if preorder else None
-        )
-
-    @cached_property
-    def _target(self) -> Stage:
-        factors: set[str] = set(self.settings.target_factors)
-        known: list[str] = []
-        if self._base:
-            factors, known = {"pair"} if self._base.is_large else set(), self._base.model.target_words
-        tagged, alignment = bool({"pos", "lemma"} & factors), self.alignment if "pair" in factors else None
-
-        def make(_: Advance) -> Arrays:
-            links = Ragged(**alignment.arrays) if alignment else None
-            return target_side(self.bitext, self.reader.target, tagged, links, known)._asdict()
-
-        return self.stages.run(
-            "Listing target words",
-            target_side,
-            (self._bitext_key, tagged, alignment and alignment.key),
-            make,
-        )
-
-    def _language_model(self, name: str) -> Stage:
-        settings, side = self.settings, TargetSide(**self._target.arrays)
-        factor = next((kind for kind in ("lemma", "pos", "class", "pair") if name.endswith(kind)), "surface")
-        title = f"Estimating the {name} LM"
-        coarse = factor in ("pos", "class")
-        order = settings.tag_lm_order if coarse else settings.lm_order
-        min_counts = settings.tag_lm_min_counts if coarse else settings.lm_min_counts
-        if name.startswith(TEXT_LM):
-            texts, options = self._extras.lm_text, (order, settings.text_lm_min_counts)
-            inputs = self._target.key, fingerprint(texts), options
-            return self.stages.run(
-                title, text_model, inputs, lambda _: text_model(texts, self.reader, side, *options)._asdict()
-            )
-        plan = factor, order, min_counts, settings.classes * (factor == "class")
-        return self.stages.run(
-            title,
-            factor_model,
-            (self._target.key, self._rows_key, plan),
-            lambda _: factor_model(side, self.bitext, self.rows, *plan)._asdict(),
-        )
-
-    def _material(self, preorder: str | None) -> Material:
-        target, links = TargetSide(**self._target.arrays), Ragged(**self.alignment.arrays)
-        return Material(self.bitext, self.view(preorder), target, links, self.rows)
-
-    def _table(self, system: System, table: TableEntry) -> Stage:
-        plan = plan_table(system, table, self.settings, self.reader.source)
-        preorder = None if table.backoff else system.preorder
-        classifier = self.classifier(preorder)
-        inputs = self.alignment.key, self._target.key, classifier.key if classifier else preorder, plan
-        return self.stages.run(
-            f"Extracting {table.part}",
+def extract_tables(
+    work: Work,
+    corpus: Analysis,
+    links: Stage,
+    target: Stage,
+    orders: Mapping[str | None, Stage],
+    manifest: Manifest,
+) -> Parts:
+    def extract(part: str, plan: TablePlan, preorder: str | None) -> Arrays:
+        classifier = orders.get(preorder)
+        preorderer = _preorderer(work, corpus, preorder, classifier) if preorder else None
+        return work.stages.run(
+            f"Extracting {part}",
             make_table,
-            (inputs, self._rows_key),
-            lambda advance: make_table(plan, self._material(preorder), advance)._asdict(),
-        )
+            (links.key, target.key, classifier.key if classifier else preorder, plan, corpus.rows_key),
+            lambda advance: make_table(plan, _material(corpus, links, target, preorderer), advance)._asdict(),
+        ).arrays
 
-    def _network(self) -> Stage:
-        settings = self.settings
-        plan = NetworkPlan(
-            settings.network_width,
-            settings.network_vocabulary,
-            settings.network_passes,
-            settings.network_words,
-            settings.seed,
-        )
+    made = set(manifest.checksums)
+    for system in manifest.systems.values():
+        if system.preorder_part and system.preorder_part not in made:
+            yield system.preorder_part, orders[system.preorder].arrays
+        for table in system.tables:
+            if table.part not in made:
+                made.add(table.part)
+                plan = plan_table(system, table, work.run.settings, work.run.source)
+                yield table.part, extract(table.part, plan, None if table.backoff else system.preorder)
 
-        return self.stages.run(
-            "Fitting the network",
-            make_network,
-            (self.alignment.key, self._target.key, self._rows_key, plan),
-            lambda advance: make_network(self._material(None), self.reader.source, plan, advance)._asdict(),
-        )
 
-    def parts(self, manifest: Manifest) -> Iterator[tuple[str, Arrays]]:
-        """Yield each part that the manifest needs and has no checksum for yet, by name."""
-        yield SOURCE_WORDS, {"words": self.bitext.source_words}
-        yield TARGET_WORDS, {"words": self._target.arrays["words"]}
-        if self._dictionary:
-            yield DICTIONARY, {name: self._dictionary.arrays[name] for name in ("headwords", "glosses")}
-        for name, part in manifest.language_models.items():
-            if part not in manifest.checksums:
-                arrays, side = self._language_model(name).arrays, TargetSide(**self._target.arrays)
-                yield (
-                    part,
-                    arrays
-                    | {"tokens": with_stand_ins(arrays["tokens"], side, self.bitext, self.reader.target)},
-                )
-        for system in manifest.systems.values():
-            if system.preorder_part not in manifest.checksums and (
-                classifier := self.classifier(system.preorder)
-            ):
-                yield str(system.preorder_part), classifier.arrays
-            for table in system.tables:
-                if table.part not in manifest.checksums:
-                    yield table.part, self._table(system, table).arrays
-        is_usual = not self._base and self.rows.sentences >= _FEWEST_FOR_A_NETWORK
-        if NETWORK not in manifest.checksums and (
-            self.settings.network or (is_usual and self.settings.network is None)
-        ):
-            yield NETWORK, self._network().arrays
+def fit_rescoring_network(
+    work: Work, corpus: Analysis, links: Stage, target: Stage, manifest: Manifest
+) -> Parts:
+    settings = work.run.settings
+    is_usual = not work.base and corpus.rows.sentences >= _FEWEST_FOR_A_NETWORK
+    if NETWORK in manifest.checksums or not (is_usual if settings.network is None else settings.network):
+        return
+    plan = NetworkPlan(
+        settings.network_width,
+        settings.network_vocabulary,
+        settings.network_passes,
+        settings.network_words,
+        settings.seed,
+    )
+
+    def make(advance: Advance) -> Arrays:
+        return make_network(_material(corpus, links, target, None), work.run.source, plan, advance)._asdict()
+
+    inputs = links.key, target.key, corpus.rows_key, plan
+    yield NETWORK, work.stages.run("Fitting the network", make_network, inputs, make).arrays

@@ -12,11 +12,12 @@ from tsugiki.model.parts import Arrays
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.text.document import read_document
-from tsugiki.training.estimation import Pairs, fingerprint
 from tsugiki.training.settings import Settings
-from tsugiki.training.stages import Advance, Stages
+from tsugiki.training.stages import Advance, Stages, fingerprint
 from tsugiki.training.tuning.loop import Tuning, tune_system
 from tsugiki.training.tuning.rescoring import tune_rescoring
+
+Pairs = Sequence[tuple[str, str]]
 
 
 def _tuning(settings: Settings) -> Tuning:

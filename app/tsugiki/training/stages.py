@@ -1,9 +1,10 @@
 """Finished stages on disk, so that a run resumes, and a changed setting reruns only what depends on it."""
 
 import contextlib
+import hashlib
 import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,13 @@ from tsugiki.core.code_keys import code_key
 from tsugiki.model.parts import Arrays
 
 Advance = Callable[[float], None]  # told what fraction of a stage has just been done
+
+
+def fingerprint(items: Iterable[object]) -> str:
+    digest = hashlib.sha256()
+    for item in items:
+        digest.update(repr(item).encode())
+    return digest.hexdigest()
 
 
 class Stage(NamedTuple):
@@ -56,8 +64,9 @@ class Stages:
             return stage
         with self.progress(title) as advance:
             arrays = make(advance)
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)  # it holds the user's text
             aside = path.with_suffix(".part.npz")
+            aside.touch(0o600)
             np.savez(aside, allow_pickle=False, **arrays)
             aside.replace(path)
         self.ran.append(title)

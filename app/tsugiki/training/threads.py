@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from tsugiki.executors import core_count
 
-Job = TypeVar("Job")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def in_threads(function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-    """Yield the results in the order of the jobs, so that nothing depends on timing."""
+def in_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Yield the results in the order of the tasks, so that nothing depends on timing."""
     with ThreadPoolExecutor(core_count()) as pool:
-        yield from pool.map(function, jobs)
+        yield from pool.map(function, tasks)

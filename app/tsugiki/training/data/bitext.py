@@ -1,9 +1,8 @@
 """Analysing a parallel corpus into arrays, with the same text and analysis code as translation."""
 
-import multiprocessing
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
@@ -21,7 +20,7 @@ from tsugiki.analysis.trees.tokens import encode_tokens, label_symbols
 from tsugiki.analysis.words.endings import split_endings
 from tsugiki.core.arrays import Bytes, Ints, Longs, Ragged, Records, offsets_of, take
 from tsugiki.core.vocabulary import Vocabulary, symbol
-from tsugiki.executors import core_count
+from tsugiki.executors import core_count, local_processes
 from tsugiki.model.parts import pack_words, unpack_words
 from tsugiki.text.anchors import Anchor, anchors
 from tsugiki.text.document import split_sentences
@@ -190,8 +189,7 @@ def analyse_corpus(
     """`known_words` are source words that keep their ids. With no executor, local processes do the work."""
     batches = [pairs[start : start + _CHUNK] for start in range(0, len(pairs), _CHUNK)]
     chunks = []
-    spawn = multiprocessing.get_context("spawn")
-    with nullcontext(executor) if executor else ProcessPoolExecutor(core_count(), spawn) as pool:
+    with nullcontext(executor) if executor else local_processes(core_count()) as pool:
         for chunk in (pool.map if len(batches) > 1 else map)(partial(_analyse_chunk, reader), batches):
             chunks.append(chunk)
             advance(1 / len(batches))

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +19,6 @@ from tsugiki.training.lm.target_side import TargetSide
 
 _GLOSS_PROBABILITY = 0.3
 _BATCH = 5000
-
-
-class Extras(NamedTuple):
-    dictionaries: Sequence[Path] = ()
-    lm_text: Sequence[str] = ()  # sentences
-    manual_alignments: Path | None = None  # to learn the preordering from
 
 
 def read_lm_text(paths: Sequence[Path], held_out: Container[str]) -> list[str]:
