@@ -17,10 +17,10 @@ def decoding_speed(engine: Engine, system: str, texts: list[str]) -> float:
     """Sentences per CPU-second from parsed input to target words, which is what the peers are timed on."""
     languages = engine.manifest.source, engine.manifest.target
     sentences = [sentence for text in texts for sentence in read_document(text, *languages).sentences]
-    decoder, source = engine.model.decoder(system), engine.encode(engine.analyze(sentences, system))
+    decoder, source = engine.backend(system), engine.analyze(sentences, system)
     started = time.process_time()
-    for prepared in decoder.backend.prepare(source):
-        decoder.backend.decode(prepared, decoder.weights, decoder.limits, 1)
+    for prepared in decoder.prepare(source):
+        decoder.decode(prepared, decoder.weights, decoder.limits, 1)
     return len(texts) / (time.process_time() - started)
 
 

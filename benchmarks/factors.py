@@ -35,13 +35,13 @@ def unknowns_and_time(engine: Engine, task: Task) -> tuple[int, float]:
     pairs, system = read_corpus([task.test], task.source, task.target).pairs, engine.manifest.choose()
     texts, decoder = (
         [protect(text, task.source, task.target).text for text, _ in pairs],
-        engine.model.decoder(system),
+        engine.backend(system),
     )
-    inputs, times = decoder.backend.prepare(engine.encode(engine.analyze(texts, system))), []
+    inputs, times = decoder.prepare(engine.analyze(texts, system)), []
     for _ in range(3):
         started = time.process_time()
         for source in inputs:
-            decoder.backend.decode(source, decoder.weights, decoder.limits, 1)
+            decoder.decode(source, decoder.weights, decoder.limits, 1)
         times.append(time.process_time() - started)
     return sum(
         result.unknown_words for result in engine.translate([*map(Segment, texts)], Options(system)).sentences

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.analysis.preorder.preorderer import Preorderer, arrange
+from tsugiki.backends.pbmt.backend import open_preorderer
 from tsugiki.core.arrays import Floats, Ragged, row, row_numbers, take
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.corpus.reading import read_corpus
@@ -81,4 +82,4 @@ def system_tau(model: Model, system: str, aligned: Aligned) -> float:
     for field in ("word", "lemma", "tag"):
         renumbered[field] = numbers[renumbered[field]]
     in_model = aligned._replace(tokens=Ragged(renumbered, tokens.offsets), positions=positions)
-    return tau(model.preorderer(manifest.systems[system]), in_model)
+    return tau(open_preorderer(model, manifest.systems[system]), in_model)

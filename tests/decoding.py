@@ -11,8 +11,8 @@ SENTENCES = {
 
 
 def prepare(engine, system, text):
-    decoder = engine.model.decoder(system)
-    return decoder, decoder.backend.prepare(engine.encode(engine.analyze([text], system)))[0]
+    decoder = engine.backend(system)
+    return decoder, decoder.prepare(engine.analyze([text], system))[0]
 
 
 def spelling(best, number):

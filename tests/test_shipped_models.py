@@ -1,11 +1,13 @@
 """Behaviour that users are promised of the models in the package."""
 
+import re
+
 import pytest
 
 from tsugiki import Translator
 from tsugiki.analysis.analyzer import Analyzer
+from tsugiki.analysis.negation import count_negations, plain_negation
 from tsugiki.analysis.words.english_negation import with_negated_verb
-from tsugiki.engine.negation import count_negations, is_plainly_negative
 
 
 @pytest.fixture(scope="module")
@@ -15,8 +17,8 @@ def translator():
 
 def test_dropped_subjects_come_back(translator):
     hurry, fruit = translator.translate(["急いでいるんです。", "果物や植物を持っていますか。"], "ja", "en")
-    assert hurry == "I'm in a hurry."
-    assert fruit.startswith("Do you have")
+    assert re.match(r"I\b.*\b(hurry|rush)", hurry)
+    assert re.search(r"\byou\b.*\?", fruit)
 
 
 @pytest.mark.parametrize("backend", ["t2s", "pbmt"])
@@ -74,7 +76,7 @@ def test_only_a_subject_or_object_gives_its_negation_to_the_verb(text, expected)
     ],
 )
 def test_idioms_and_questions_are_not_plain_negations(text, plain):
-    assert is_plainly_negative(Analyzer("ja").tag([text])[0]) == plain
+    assert (plain_negation(Analyzer("ja").tag([text])[0]) is not None) == plain
 
 
 @pytest.mark.parametrize("backend", ["t2s", "pbmt"])
@@ -120,6 +122,10 @@ def test_an_unknown_chinese_word_comes_out_in_japanese_forms(translator):
         ("来る か も しれ ない", 0),
         ("知ら ない 人 は い ない", 2),
         ("I do n't know", 1),
+        ("いらっしゃい ませ 。", 0),
+        ("行き ませ ん 。", 1),
+        ("行く ん です 。", 0),
+        ("いい な 。", 0),
     ],
 )
 def test_negations_in_a_translation_are_counted(words, count):

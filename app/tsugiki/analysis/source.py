@@ -1,6 +1,7 @@
 """All the analysis of a source sentence, the same in training and in translation."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,14 @@ from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.empty.detector import Detector, EmptyCategory
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.words.endings import ENDING_TAG, split_endings
+
+
+class Depth(IntEnum):
+    """How far a sentence is analysed."""
+
+    TAGS = 0  # tokens, lemmas and tags
+    TREE = 1  # also dependencies and empty categories
+    FOREST = 2  # also the scores of rival dependencies
 
 
 class Analysed(NamedTuple):
@@ -35,10 +44,11 @@ class SourceAnalyzer:
     def checksum(self) -> str:
         return self.parser.checksum + (self._detector.checksum if self._detector else "")
 
-    def analyze(self, texts: Sequence[str], arc_scores: bool = False) -> list[Analysed]:
-        parsed = self.parser.parse(texts, arc_scores)
+    def analyze(self, texts: Sequence[str], depth: Depth = Depth.TREE) -> list[Analysed]:
+        is_parsed = depth >= Depth.TREE
+        parsed = self.parser.parse(texts, depth is Depth.FOREST) if is_parsed else self.parser.tag(texts)
         restored = (
-            self._detector.restore(parsed) if self._detector else [(sentence, []) for sentence in parsed]
+            self._detector.restore(parsed) if self._detector and is_parsed else [(one, []) for one in parsed]
         )
         analysed = [Analysed(*pair, sentence) for pair, sentence in zip(restored, parsed, strict=True)]
         return [_with_endings_apart(one) for one in analysed] if self._endings_apart else analysed

@@ -15,10 +15,12 @@ from tsugiki.analysis.trees.building import SHAPES, build_tree
 from tsugiki.analysis.trees.display import bracket, nest
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
+from tsugiki.backends.pbmt.backend import open_preorderer
 from tsugiki.core.vocabulary import Vocabulary, symbol_name
 from tsugiki.errors import InputError, check_choice
 from tsugiki.model.loading import Model
-from tsugiki.model.manifest import Preorder, read_manifest
+from tsugiki.model.manifest import read_manifest
+from tsugiki.model.systems import Preorder
 from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.text.document import check_unicode, split_sentences
 from tsugiki.text.markers import MARKERS
@@ -44,7 +46,7 @@ def _preorderer(language: str, kind: str, folder: Path | None) -> tuple[Preorder
     if kind.startswith("learned"):
         model = Model(folder or SHIPPED_MODELS / f"{language}-{'en' if language == 'ja' else 'ja'}")
         system = model.manifest.systems[model.manifest.choose("pbmt", kind)]
-        return model.preorderer(system), model.source_vocabulary
+        return open_preorderer(model, system), model.source_vocabulary
     if kind.startswith("head-final") and language not in HEAD_FINAL_RULES:
         raise InputError(f"There are no head-final rules for '{language}'. Choose learned or none.")
     symbols = Vocabulary()

@@ -3,11 +3,12 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from tsugiki.errors import InputError, ModelError
+from tsugiki.model.systems import BackendName, Part, System
 
 FORMAT = 1
 QUALITIES = ("default", "best")
@@ -15,50 +16,11 @@ MANIFEST = "manifest.json"
 
 Source = Literal["en", "ja", "zh"]
 Target = Literal["en", "ja"]
-Backend = Literal["t2s", "pbmt"]
-# The last two are for comparisons: the rules without their refinements, and the classifier without the rules.
-Preorder = Literal["head-final", "learned", "none", "head-final-plain", "learned-alone"]
-Shape = Literal["head", "left", "right", "none", "dependency"]
-SourceFactor = Literal["surface", "lemma", "pos"]
-Part = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]  # a file of arrays, without its extension
 
 
-class _Section(BaseModel):
+class Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-
-class TableEntry(_Section):
-    name: str
-    part: Part
-    factor: SourceFactor = "surface"
-    backoff: bool = False
-
-
-class SearchLimits(_Section):
-    beam: int = Field(ge=1, le=10_000)
-    pops: int = Field(default=0, ge=0, le=100_000)
-    margin: float = Field(gt=0)
-    context_gain: float = Field(default=0, ge=0)
-    distortion: int = Field(
-        default=0, ge=0, le=50
-    )  # with a phrase's length, it must fit a 64-bit coverage mask
-
-
-class System(_Section):
-    """One way to translate: a backend with its tables and weights."""
-
-    backend: Backend
-    preorder: Preorder | None = None
-    preorder_part: Part | None = None
-    shape: Shape = "head"
-    forest_size: float = Field(default=0, ge=0, le=10)
-    tables: list[TableEntry] = Field(min_length=1)
-    limits: SearchLimits
-    weights: dict[str, FiniteFloat]
-    dev_scores: dict[str, float] = {}
-
-
-class Manifest(_Section):
     format: int = FORMAT
     source: Source
     target: Target
@@ -81,20 +43,23 @@ class Manifest(_Section):
             best_of_each = {system.backend: name for name, system in reversed(self.systems.items())}
             return "+".join(name for name in self.systems if name in best_of_each.values())
         backends = [
-            name for name in get_args(Backend) if any(s.backend == name for s in self.systems.values())
+            name for name in get_args(BackendName) if any(s.backend == name for s in self.systems.values())
         ]
         if backend not in ("auto", *backends):
             raise InputError(
                 f"There is no backend '{backend}' in this model. Choose auto, {', '.join(backends)}."
             )
-        if preorder is not None and backend == "t2s":
-            raise InputError("'preorder' is for the pbmt backend: t2s does its own reordering.")
+        preordering = {system.backend for system in self.systems.values() if system.preorder}
+        if preorder is not None and preordering and backend not in ("auto", *preordering):
+            raise InputError(
+                f"'preorder' is for the {min(preordering)} backend: {backend} does its own reordering."
+            )
         for name, system in self.systems.items():
             if backend in ("auto", system.backend) and preorder in (None, system.preorder):
                 return name
         choices = ", ".join(system.preorder for system in self.systems.values() if system.preorder)
         raise InputError(
-            f"This model has no preorder '{preorder}'. It was trained with: {choices or 'no pbmt'}."
+            f"This model has no preorder '{preorder}'. It was trained with: {choices or 'no preordering'}."
         )
 
 

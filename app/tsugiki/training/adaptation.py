@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tsugiki.backends.pbmt.backend import open_preorderer
 from tsugiki.backends.search.features import RULE_FEATURES
 from tsugiki.backends.search.tables import StoredTable
 from tsugiki.core.arrays import offsets_of
@@ -13,8 +14,9 @@ from tsugiki.core.costs import COST_STEP
 from tsugiki.errors import InputError
 from tsugiki.memory.building import stored_pairs
 from tsugiki.model.loading import Model
-from tsugiki.model.manifest import Manifest, TableEntry, part_path
+from tsugiki.model.manifest import Manifest, part_path
 from tsugiki.model.parts import MEMORY, NETWORK, SOURCE_WORDS, TARGET_WORDS, read_part
+from tsugiki.model.systems import TableEntry
 from tsugiki.training.stages import Stage
 
 _LARGE_MEMORY = 800  # pairs; from here on it can teach word classes, word pairs and an order of its own
@@ -38,7 +40,7 @@ class Base:
         """The base's phrases are in its own order, so the new ones must be too."""
         return {
             system.preorder: Stage(
-                self.manifest.checksums[part], {"weights": self.model.preorderer(system).weights}
+                self.manifest.checksums[part], {"weights": open_preorderer(self.model, system).weights}
             )
             for system in self.manifest.systems.values()
             if (part := system.preorder_part)

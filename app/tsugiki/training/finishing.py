@@ -55,9 +55,7 @@ def tune_best(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings
         (engine.manifest.checksum, engine.source.checksum, fingerprint(dev), tuning),
         lambda advance: {"weights": np.array(list(tune_rescoring(engine, dev, tuning, advance).values()))},
     )
-    manifest.rescoring = dict(
-        zip(engine.model.rescorer.features, stage.arrays["weights"].tolist(), strict=True)
-    )
+    manifest.rescoring = dict(zip(engine.rescorer.features, stage.arrays["weights"].tolist(), strict=True))
 
 
 def translate_lines(engine: Engine, options: Options | str, texts: Sequence[str]) -> list[str]:

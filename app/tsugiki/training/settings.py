@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from tsugiki.errors import InputError
-from tsugiki.model.manifest import Backend, Preorder, Shape
+from tsugiki.model.systems import BackendName, Preorder, Shape
 
 Item = TypeVar("Item")
 Listed = Annotated[
@@ -27,7 +27,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     seed: int = Field(default=1, ge=0, lt=2**31, description="Seeds every random choice.")
-    backends: Listed[Backend] = Field(
+    backends: Listed[BackendName] = Field(
         default=("t2s", "pbmt"), min_length=1, description="The backends to train."
     )
     preorder: Listed[Preorder] = Field(

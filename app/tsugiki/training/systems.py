@@ -5,15 +5,15 @@ from typing import cast
 from tsugiki.analysis.preorder.head_final import HEAD_FINAL_RULES
 from tsugiki.backends.search.features import PHRASE_FEATURES, SHARED_FEATURES, TABLE_FEATURES, TREE_FEATURES
 from tsugiki.errors import InputError
-from tsugiki.model.manifest import (
-    Manifest,
+from tsugiki.model.manifest import Manifest, Source, Target
+from tsugiki.model.systems import (
+    PhraseSystem,
     Preorder,
     SearchLimits,
-    Source,
     SourceFactor,
     System,
     TableEntry,
-    Target,
+    TreeSystem,
 )
 from tsugiki.training.rules.scoring import Pruning
 from tsugiki.training.rules.tables import PhraseShape, TablePlan, TreeShape
@@ -107,11 +107,10 @@ def _starting_weights(
 
 def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) -> Manifest:
     models = [*settings.target_factors, *([TEXT_LM] if has_lm_text else [])]
-    systems = {}
+    systems: dict[str, System] = {}
     if "t2s" in settings.backends:
         tables = _table_entries("t2s", settings)
-        systems["t2s"] = System(
-            backend="t2s",
+        systems["t2s"] = TreeSystem(
             shape=settings.binarization,
             forest_size=settings.forest_size,
             tables=tables,
@@ -122,8 +121,7 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
         tables = _table_entries(f"pbmt-{preorder}", settings)
         beam, distortion = _PHRASE_SEARCH.get(source, _USUAL_PHRASE_SEARCH)
         distortion = _UNORDERED_DISTORTION if preorder == "none" else distortion
-        systems[f"pbmt-{preorder}"] = System(
-            backend="pbmt",
+        systems[f"pbmt-{preorder}"] = PhraseSystem(
             preorder=preorder,
             preorder_part=f"preorder-{preorder}" if preorder.startswith("learned") else None,
             tables=tables,
@@ -156,7 +154,7 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
             pruning._replace(table_limit=3, max_rules=settings.max_rules // 8),
         )
     rules: PhraseShape | TreeShape = PhraseShape(settings.phrase_words)
-    if system.backend == "t2s":
+    if isinstance(system, TreeSystem):
         exhaustive = settings.attachment == "exhaustive"
         rules = TreeShape(
             system.shape, settings.composed_rules, settings.nonterminals, exhaustive, settings.whole_phrases

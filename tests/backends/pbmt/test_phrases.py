@@ -41,11 +41,12 @@ def test_orientations_look_past_unaligned_words():
 @pytest.mark.parametrize("limit", [0, 2, 50])
 def test_each_word_is_covered_once_within_the_distortion_limit(tiny_models, limit):
     engine = Engine(tiny_models / "ja-en")
-    decoder, words = prepare(engine, "pbmt-learned", "先生は昨日鳥を見て、" * 9 + "本を読みました。")
+    decoder, sentence = prepare(engine, "pbmt-learned", "先生は昨日鳥を見て、" * 9 + "本を読みました。")
+    words = sentence.pieces
     assert len(words) > 64  # more than one coverage mask holds
     weights = decoder.weights.copy()
     weights[decoder.features.index("distortion")] = -5  # jumps are rewarded, so the limit is what stops them
-    best = decoder.backend.decode(words, weights, EXHAUSTIVE._replace(beam=10, distortion=limit), 3)
+    best = decoder.decode(sentence, weights, EXHAUSTIVE._replace(beam=10, distortion=limit), 3)
     for steps, count in zip(best.steps[: len(best.scores)], best.step_counts, strict=False):
         phrases = best.matches[steps[:count][::-1]["match"]]
         assert sorted(at for phrase in phrases for at in range(phrase["start"], phrase["end"])) == list(

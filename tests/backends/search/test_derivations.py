@@ -36,13 +36,13 @@ def test_lists_are_sorted_distinct_and_scored_by_their_features(system):
     sizes = []
     for text in SENTENCES[engine.manifest.source]:
         decoder, source = prepare(engine, name, text)
-        best = decoder.backend.decode(source, decoder.weights, decoder.limits, 30)
+        best = decoder.decode(source, decoder.weights, decoder.limits, 30)
         assert best.features @ decoder.weights == pytest.approx(best.scores, abs=2e-3)
         assert (np.diff(best.scores) < 1e-4).all()
         words = engine.model.target_words
         texts = {tuple(words[word] for word in spelling(best, number)) for number in range(len(best.scores))}
         assert len(texts) == len(best.scores)
-        alone = decoder.backend.decode(source, decoder.weights, decoder.limits, 1)
+        alone = decoder.decode(source, decoder.weights, decoder.limits, 1)
         assert spelling(alone, 0) == spelling(best, 0)
         sizes.append(len(best.scores))
     assert max(sizes) > 3
@@ -59,7 +59,7 @@ def test_a_wider_search_closes_in_on_the_exhaustive_one(system):
             EXHAUSTIVE._replace(distortion=usual.distortion),
         )
         narrow, wide, full = (
-            decoder.backend.decode(source, decoder.weights, limits, 1).scores[0] for limits in widths
+            decoder.decode(source, decoder.weights, limits, 1).scores[0] for limits in widths
         )
         assert wide == pytest.approx(full, abs=1e-3)
         assert full - 2 < narrow <= full + 1e-3

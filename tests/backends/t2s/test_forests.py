@@ -56,9 +56,7 @@ def test_a_forest_scores_as_the_best_of_its_trees(tiny_models, pair):
             source._replace(forest=only(source.forest, tree))
             for tree in trees(source.forest, len(source.forest.nodes) - 1)
         ]
-        scores = [
-            decoder.backend.decode(one, decoder.weights, EXHAUSTIVE, 1).scores[0] for one in (source, *inputs)
-        ]
+        scores = [decoder.decode(one, decoder.weights, EXHAUSTIVE, 1).scores[0] for one in (source, *inputs)]
         assert scores[0] == pytest.approx(max(scores[1:]), abs=1e-3)
         counts.append(len(inputs))
     assert max(counts) > 1
@@ -68,11 +66,11 @@ def test_a_forest_of_one_tree_gives_that_trees_translation(tiny_models):
     for text in AMBIGUOUS["en-ja"]:
         decoder, plain = prepare(forest_engine(tiny_models / "en-ja", 0), "t2s", text)
         _, packed = prepare(forest_engine(tiny_models / "en-ja", 2), "t2s", text)
-        assert len(plain.forest.nodes) == 2 * len(plain.words) - 1
+        assert len(plain.forest.nodes) == 2 * len(plain.pieces) - 1
         parses = (only(packed.forest, tree) for tree in trees(packed.forest, len(packed.forest.nodes) - 1))
         likeliest = packed._replace(forest=max(parses, key=lambda forest: forest.branches["score"].sum()))
         expected, found = (
-            decoder.backend.decode(one, decoder.weights, decoder.limits, 1) for one in (plain, likeliest)
+            decoder.decode(one, decoder.weights, decoder.limits, 1) for one in (plain, likeliest)
         )
         assert (spelling(found, 0), found.scores[0]) == (
             spelling(expected, 0),

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from decoding import SENTENCES
+from tsugiki.backends.backend import NO_DEMANDS, Search
 from tsugiki.core.arrays import ragged, row
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine import choosing
+from tsugiki.engine.choosing import as_listed
 from tsugiki.engine.engine import Engine
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.engine.rescoring.rescorer import Rescorer
@@ -13,12 +14,10 @@ from tsugiki.request.segment import Segment
 
 
 def listed(engine, texts):
-    systems = engine.manifest.choose(quality="best").split("+")
-    for prepared in engine.prepare(engine.encode(engine.analyze(texts, *systems)), systems):
-        yield (
-            prepared.tokens,
-            choosing.listings(engine.model, prepared, systems, choosing.Search(20, True, 30.0)),
-        )
+    options = Options(engine.manifest.choose(quality="best"), quality="best")
+    panel = engine.panel(options)
+    for prepared in panel.prepare(engine.analyze(texts, *options.systems)):
+        yield panel.listings(prepared, Search(20, wide=True, varied=True), NO_DEMANDS)
 
 
 def test_consensus_prefers_what_the_others_resemble():
@@ -28,15 +27,12 @@ def test_consensus_prefers_what_the_others_resemble():
 
 def test_each_listed_spelling_is_ranked_once(tiny_models):
     engine = Engine(tiny_models / "en-ja")
-    words = engine.model.target_words
-    for tokens, listings in listed(engine, SENTENCES["en"]):
-        spelled = {
-            (which, at): tuple(words[w] for w in best.outputs[at, : best.lengths[at]]["word"])
-            for which, (*_, best) in enumerate(listings)
-            for at in range(len(best.scores))
-        }
-        ranked = [spelled[place[:2]] for place in engine.model.rescorer.rank(tokens, listings)]
-        assert sorted(ranked) == sorted(set(spelled.values()))
+
+    def spelled(places):
+        return [tuple(listing.candidate(number).rendering.words) for listing, number, _ in places]
+
+    for listings in listed(engine, SENTENCES["en"]):
+        assert sorted(spelled(engine.rescorer.rank(listings))) == sorted(set(spelled(as_listed(listings))))
 
 
 def test_an_explanation_accounts_for_the_rescoring(tiny_models):
@@ -56,21 +52,21 @@ def test_an_explanation_accounts_for_the_rescoring(tiny_models):
 
 def test_the_weights_decide_between_the_systems(tiny_models):
     engine = Engine(tiny_models / "ja-en")
-    ((tokens, listings),) = listed(engine, ["トムはゾルブを飲みます"])
-    for which, listing in enumerate(listings):
+    (listings,) = listed(engine, ["トムはゾルブを飲みます"])
+    for listing in listings:
         weights = {listing.backend: 1e6, f"{listing.backend}_behind": 1e3}
-        assert Rescorer(weights, None, engine.model.spelling_ids).rank(tokens, listings)[0][:2] == (which, 0)
+        assert next(Rescorer(weights, None, engine.model.spelling_ids).rank(listings))[:2] == (listing, 0)
 
 
 @pytest.mark.parametrize("pair", ["en-ja", "ja-en"])
 def test_a_trained_network_alone_finds_the_best_of_long_lists(tiny_models, fixtures, pair):
     """It fails if the words and links of derivations reach the network otherwise than the corpus's did."""
     engine = Engine(tiny_models / pair)
-    rescorer, agreed = engine.model.rescorer, []
+    rescorer, agreed = engine.rescorer, []
     columns = [at for at, name in enumerate(rescorer.features) if name.startswith("network_")]
     texts = [text for text, _ in read_corpus([fixtures / "dev.tsv"], *pair.split("-")).pairs]
-    for tokens, listings in listed(engine, texts):
-        features, words = rescorer.describe(tokens, listings)
+    for listings in listed(engine, texts):
+        features, words = rescorer.describe(listings)
         chosen, first = (row(words, at) for at in (features[:, columns].sum(axis=1).argmax(), 0))
         agreed.append(np.array_equal(*(engine.model.spelling_ids[one] for one in (chosen, first))))
     assert np.mean(agreed) > 0.6

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.backends.lm.query import LanguageModels, advance, opening_state
+from tsugiki.backends.search.constraints import Constraints, holds_ordered
 from tsugiki.backends.search.features import (
     DISCONTINUOUS,
     DISTORTION,
@@ -51,6 +52,7 @@ class _Search(NamedTuple):
     states: Records  # the last one is a draft
     contexts: Ints  # [hypothesis, LM]; the last row is a draft
     limits: Limits
+    constraints: Constraints
     nat: float
 
 
@@ -177,10 +179,15 @@ def _expand(search: _Search, hypothesis: int, covered_count: int) -> None:
             hole_end = hole_end if rest else size
         if abs(start - before.end) > limit:
             continue
+        skips_ordered = False
+        for position in search.constraints.ordered:
+            skips_ordered |= gap <= position < start and not (before.covered >> (position - gap)) & 1
         around = before.future - futures[hole_start, hole_end] + futures[hole_start, start]
         for number in range(search.found.first[start], search.found.first[start + 1]):
             end = search.found.matches[number].end
             if end > hole_end or (start > gap and end - gap > limit):
+                continue
+            if skips_ordered and holds_ordered(search.constraints, start, end):
                 continue
             after.future = around + futures[end, hole_end]
             after.covered, after.gap = before.covered | ((1 << (end - start)) - 1) << (start - gap), gap
@@ -207,17 +214,27 @@ def _search(search: _Search) -> None:
 
 @routine
 def decode_phrases(
-    tables: Tables, models: LanguageModels, weights: Doubles, limits: Limits, words: Records, wanted: int
+    tables: Tables,
+    models: LanguageModels,
+    weights: Doubles,
+    limits: Limits,
+    constraints: Constraints,
+    words: Records,
+    wanted: int,
 ) -> Derivations:
     """Translate one or more words: PIECE records, one for each position, in order."""
     size, scorer = len(words), Scorer(weights, np.zeros(0))
     nat = lm_weight(weights, len(models.roots))
-    found = find_matches(tables, Lattice(words, np.arange(size + 1), False), scorer, 0)
+    found = find_matches(tables, Lattice(words, np.arange(size + 1), False), scorer, constraints, 0)
     graph = new_hypergraph(size + 1, limits.beam, limits.margin * nat, EDGES_FOR_LISTS if wanted > 1 else 1)
     futures = np.empty((size + 1, size + 1), np.float32)
     states = np.empty(len(graph.ranked) + 1, _STATE)
     contexts = np.empty((len(states), len(models.roots)), np.int32)
-    _search(_Search(tables, models, scorer, words, found, futures, graph, states, contexts, limits, nat))
+    _search(
+        _Search(
+            tables, models, scorer, words, found, futures, graph, states, contexts, limits, constraints, nat
+        )
+    )
 
     best = best_derivations(graph, tables, models, weights, found.matches, words, wanted)
     for number in range(len(best.scores)):

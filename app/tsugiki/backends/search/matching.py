@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tsugiki.backends.search.constraints import Constraints, penalty
 from tsugiki.backends.search.features import FIRST_LM, Scorer
 from tsugiki.backends.search.tables import COPY_RULE, DROP_RULE, MAX_SOURCE, Tables, rule_score
 from tsugiki.core.arrays import NONE, Flags, Ints, Longs, Record, Records
@@ -139,9 +140,11 @@ def _collect(
 
 
 @kernel
-def add_option(tables: Tables, scorer: Scorer, rule: int, options: Records, first: int, last: int) -> None:
-    """Insert a rule among options[first:last], keeping the best estimates in front."""
-    score = rule_score(tables, rule, scorer)
+def add_option(
+    tables: Tables, scorer: Scorer, rule: int, cost: float, options: Records, first: int, last: int
+) -> None:
+    """Insert a rule, at a further cost, among options[first:last], keeping the best estimates in front."""
+    score = rule_score(tables, rule, scorer) - cost
     estimate = score
     for model in range(tables.estimates.shape[1]):
         estimate += scorer.weights[FIRST_LM + model] * tables.estimates[rule, model]
@@ -152,7 +155,9 @@ def add_option(tables: Tables, scorer: Scorer, rule: int, options: Records, firs
 
 
 @routine
-def find_matches(tables: Tables, lattice: Lattice, scorer: Scorer, spare_options: int) -> Matches:
+def find_matches(
+    tables: Tables, lattice: Lattice, scorer: Scorer, constraints: Constraints, spare_options: int
+) -> Matches:
     """Match and rank. Every word gets a match of its own. The first `spare_options` are left unset."""
     first = np.zeros(len(lattice.first), np.int64)
     room = 8 * len(lattice.pieces)
@@ -172,11 +177,13 @@ def find_matches(tables: Tables, lattice: Lattice, scorer: Scorer, spare_options
         count += match.last - match.first
     options = np.empty(count, OPTION)
     count = spare_options
+    is_constrained = len(constraints.barred) + len(constraints.required) + len(constraints.ordered) > 0
     for match in matches:
         start = count
         for rule in range(match.first, match.last):
             if tables.rules[rule].variables == match.variables:
-                add_option(tables, scorer, rule, options, start, count)
+                cost = penalty(tables, constraints, lattice.pieces, match, rule) if is_constrained else 0.0
+                add_option(tables, scorer, rule, cost, options, start, count)
                 count += 1
         match.first, match.last = start, count
     return Matches(matches, first, options)

@@ -1,7 +1,7 @@
-"""A batch of sentences as the backends take it."""
+"""A batch of sentences as the statistical backends take it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,15 @@ class Source(NamedTuple):
     sentences: Sequence[Analysed]
     tokens: Ragged  # of TOKEN records; no row is empty
     copies: Ints  # for each token, the target word that stands in where no rule fits, or NONE to drop it
+
+
+class Prepared(NamedTuple):
+    """One sentence, ready to be decoded."""
+
+    analysed: Analysed
+    tokens: Records  # its TOKEN records
+    pieces: Records  # the PIECE records that rules are matched to
+    forest: Any  # for the tree decoder
 
 
 def original_order(tokens: Ragged) -> Ragged:

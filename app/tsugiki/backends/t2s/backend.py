@@ -1,22 +1,27 @@
 """Build each sentence's forest, then translate it."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.analysis.source import Analysed, parsed_tokens
+from tsugiki.analysis.source import Analysed, Depth, parsed_tokens
+from tsugiki.analysis.trees.building import SHAPES
 from tsugiki.analysis.trees.forest import Forest
+from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.rivals import Doubts, TreeStyle, build_forest
-from tsugiki.backends.lm.query import LanguageModels
+from tsugiki.analysis.trees.tokens import label_symbols
+from tsugiki.backends.search.constraints import Constraints
 from tsugiki.backends.search.hypergraph import Limits
 from tsugiki.backends.search.kbest import Derivations
 from tsugiki.backends.search.matching import knows
-from tsugiki.backends.search.source import Source, original_order, word_pieces
-from tsugiki.backends.search.tables import Tables
+from tsugiki.backends.search.source import Prepared, Source, original_order, word_pieces
+from tsugiki.backends.search.statistical import StatisticalBackend, Structure
 from tsugiki.backends.t2s.decoder import decode_forest
+from tsugiki.backends.t2s.winner import winning_tree
 from tsugiki.core.arrays import Doubles, Records, row
-from tsugiki.core.vocabulary import UNKNOWN, Vocabulary
+from tsugiki.core.vocabulary import UNKNOWN, symbol_name
+from tsugiki.model.loading import Model
+from tsugiki.model.systems import TreeSystem
 
 _NO_ARCS = np.zeros((0, 1), np.float32)
 _NO_TOKENS = np.zeros(0, np.int32)
@@ -24,29 +29,28 @@ _NO_SCORES = np.zeros(0, np.float32)
 _LONGEST_COMPOUND = 16  # characters
 
 
-class ParsedInput(NamedTuple):
-    words: Records  # the tokens in order, then other cuts of them
-    forest: Forest
+class TreeBackend(StatisticalBackend):
+    system: TreeSystem
 
+    def __init__(self, model: Model, system: TreeSystem) -> None:
+        super().__init__(model, system)
+        self.depth = Depth.FOREST if system.forest_size else Depth.TREE
+        self._grammar = grammar_of(model.manifest.source)
+        labels = label_symbols(self._grammar, model.source_vocabulary.find)
+        self._style = TreeStyle(self._grammar.attachments, SHAPES.index(system.shape), labels)
 
-class TreeBackend(NamedTuple):
-    tables: Tables
-    models: LanguageModels
-    style: TreeStyle
-    forest_size: float  # rival parses for each word; 0 for the best tree alone
-    vocabulary: Vocabulary
-
-    def prepare(self, source: Source) -> list[ParsedInput]:
+    def _arrange(self, source: Source) -> list[tuple[Records, Forest]]:
+        """A sentence's pieces are its tokens in order, and then other cuts of them."""
         pieces = word_pieces(source, original_order(source.tokens))
         inputs = []
         for number, analysed in enumerate(source.sentences):
             words = row(pieces, number)
             bounds = np.arange(len(words) + 1, dtype=np.int32)
             doubts = Doubts(bounds, _NO_ARCS, _NO_TOKENS, 0, _NO_TOKENS, _NO_SCORES, _NO_TOKENS)
-            if self.forest_size:
+            if self.system.forest_size:
                 words, doubts = self._other_cuts(analysed, words, doubts)
                 words, doubts = self._other_parses(analysed, words, doubts)
-            inputs.append(ParsedInput(words, build_forest(row(source.tokens, number), self.style, doubts)))
+            inputs.append((words, build_forest(row(source.tokens, number), self._style, doubts)))
         return inputs
 
     def _halves(self, word: str) -> list[tuple[int, int, int]]:
@@ -56,7 +60,7 @@ class TreeBackend(NamedTuple):
             halves = word[:cut], word[cut:]
             # A lone kana is a particle or an ending, never part of a compound.
             if all(len(half) > 1 or half >= "一" for half in halves):
-                first, second = map(self.vocabulary.find, halves)
+                first, second = map(self.model.source_vocabulary.find, halves)
                 if knows(self.tables, first) and knows(self.tables, second):
                     found.append((cut, first, second))
         return found
@@ -92,7 +96,7 @@ class TreeBackend(NamedTuple):
             doubts = doubts._replace(
                 arc_scores=np.array(analysed.parsed.arc_scores, np.float32, order="C"),
                 parsed_tokens=np.array(parsed_tokens(analysed), np.int32),
-                most_arcs=math.ceil(self.forest_size * len(analysed.parsed)),
+                most_arcs=math.ceil(self.system.forest_size * len(analysed.parsed)),
             )
         if analysed.empty_categories:
             optional = np.array([found.token for found in analysed.empty_categories], np.int32)
@@ -104,5 +108,16 @@ class TreeBackend(NamedTuple):
             doubts = doubts._replace(optional=optional, absence_scores=scores)
         return words, doubts
 
-    def decode(self, parsed: ParsedInput, weights: Doubles, limits: Limits, wanted: int) -> Derivations:
-        return decode_forest(self.tables, self.models, weights, limits, parsed.words, parsed.forest, wanted)
+    def _decode(
+        self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
+    ) -> Derivations:
+        pieces, forest = prepared.pieces, prepared.forest
+        return decode_forest(self.tables, self.models, weights, limits, constraints, pieces, forest, wanted)
+
+    def structure(self, prepared: Prepared, best: Derivations) -> Structure:
+        def label_name(symbol: int, is_leaf: bool) -> str | None:
+            label = symbol_name(self.model.source_vocabulary.words[symbol])
+            return self._grammar.shown_label(label, self.system.shape, is_leaf)
+
+        tree = winning_tree(prepared.forest, best, label_name)
+        return Structure(list(range(best.step_counts[0])), {"constituents": tree})

@@ -13,6 +13,7 @@ from tsugiki.backends.lm.fragments import (
     fragment_signature,
 )
 from tsugiki.backends.lm.query import LanguageModels, opening_state
+from tsugiki.backends.search.constraints import Constraints, holds_ordered
 from tsugiki.backends.search.features import FIRST_LM, PARSE, Scorer, lm_weight
 from tsugiki.backends.search.heap import ENTRY, pop, push
 from tsugiki.backends.search.hypergraph import Hypergraph, Limits, finish_beam, new_hypergraph, offer
@@ -24,7 +25,7 @@ from tsugiki.core.arrays import NONE, Doubles, Ints, Record, Records, mix
 from tsugiki.core.compiled import kernel, routine
 from tsugiki.core.vocabulary import COPY, END, FIRST_WORD, MAX_VARIABLES, VARIABLE
 
-_GLUE_OPTIONS = 2
+_EITHER_GLUE, _GLUE_OPTIONS = 2, 3  # the first two options are both kinds of glue, and the third is straight
 
 # One way to translate a constituent: an option of a match, and a ranked hypothesis for each variable.
 _CELL = np.dtype(
@@ -54,6 +55,7 @@ class _Search(NamedTuple):
     cells: Records
     heap: Records
     pops: int
+    constraints: Constraints
 
 
 @kernel
@@ -127,7 +129,11 @@ def _corners(search: _Search, node_number: int) -> int:
             count += 1
     for number in range(node.first_branch, node.last_branch):
         branch, cell = search.forest.branches[number], search.cells[count]
-        _corner(cell, NONE, 0, _GLUE_OPTIONS, branch.score)
+        middle, constraints = search.forest.nodes[branch.right].start, search.constraints
+        if holds_ordered(constraints, node.start, middle) and holds_ordered(constraints, middle, node.end):
+            _corner(cell, NONE, _EITHER_GLUE, _GLUE_OPTIONS, branch.score)
+        else:
+            _corner(cell, NONE, 0, _EITHER_GLUE, branch.score)
         cell.variables, cell.nodes[0], cell.nodes[1] = 2, branch.left, branch.right
         count += 1
     return count
@@ -174,6 +180,7 @@ def decode_forest(
     models: LanguageModels,
     weights: Doubles,
     limits: Limits,
+    constraints: Constraints,
     words: Records,
     forest: Forest,
     wanted: int,
@@ -182,9 +189,10 @@ def decode_forest(
     scorer = Scorer(weights, np.zeros(0))
     nat = lm_weight(weights, len(models.roots))
     lattice = forest_lattice(forest, words)
-    found = find_matches(tables, lattice, scorer, _GLUE_OPTIONS)
-    add_option(tables, scorer, STRAIGHT_RULE, found.options, 0, 0)
-    add_option(tables, scorer, INVERTED_RULE, found.options, 0, 1)
+    found = find_matches(tables, lattice, scorer, constraints, _GLUE_OPTIONS)
+    add_option(tables, scorer, STRAIGHT_RULE, 0.0, found.options, 0, 0)
+    add_option(tables, scorer, INVERTED_RULE, 0.0, found.options, 0, 1)
+    add_option(tables, scorer, STRAIGHT_RULE, 0.0, found.options, _EITHER_GLUE, _EITHER_GLUE)
 
     graph = new_hypergraph(
         len(forest.nodes), limits.beam, limits.margin * nat, EDGES_FOR_LISTS if wanted > 1 else 1
@@ -207,6 +215,7 @@ def decode_forest(
         cells,
         heap,
         limits.pops,
+        constraints,
     )
     for node in range(len(forest.nodes)):
         _translate_node(search, node)

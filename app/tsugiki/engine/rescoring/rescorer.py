@@ -1,44 +1,31 @@
 """Ranking the translations that one or more systems list for a sentence."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from tsugiki.backends.search.hypergraph import Limits
-from tsugiki.backends.search.kbest import Derivations
-from tsugiki.backends.search.reading import read_list
+from tsugiki.analysis.trees.head_rules import grammar_of
+from tsugiki.backends.backend import Listing
 from tsugiki.core.arrays import Doubles, Ints, Ragged, Records, concatenate, offsets_of, row, row_count, take
+from tsugiki.engine.choosing import Place, as_listed
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.engine.rescoring.network import Network, log_probabilities, one_thread
 from tsugiki.engine.rescoring.questions import HEADS, RARE, Symbols, Translations, ask
+from tsugiki.engine.rescoring.stored import StoredNetwork, load_network
+from tsugiki.model.loading import Model
+from tsugiki.model.parts import NETWORK, SOURCE_WORDS
+from tsugiki.model.systems import BackendName, System
 
 LIST_SIZE = 30
 
-_WIDENING = 2
-_WIDER_MARGIN = 3.0
 _VOTERS = 12  # the best translations, among which consensus decides
 _SHARPNESS = 0.15
 
-# `behind` is how many nats a translation is below the first of its own list.
-_OWN_WEIGHTS = {"t2s": 0.0, "t2s_behind": 1.5, "pbmt": 0.0, "pbmt_behind": 1.5}
+_BEHIND_WEIGHT = 1.5  # for each nat that a translation is below the first of its own list
 _NETWORK_WEIGHTS = dict.fromkeys((f"network_{head}" for head in HEADS), 1.2) | {"network_rare": 2.0}
 _DECODER_SHARE = 0.25
-
-
-class Listing(NamedTuple):
-    """One system's translations of a sentence."""
-
-    backend: str
-    features: Sequence[str]
-    nat: float
-    derivations: Derivations
-
-
-class Place(NamedTuple):
-    listing: int
-    number: int
-    features: Doubles | None = None  # by which it was ranked, if its decoder did not do that alone
 
 
 class Judge(NamedTuple):
@@ -46,23 +33,16 @@ class Judge(NamedTuple):
     symbols: Symbols
 
 
-def widened(limits: Limits) -> Limits:
-    return limits._replace(
-        beam=_WIDENING * limits.beam,
-        pops=_WIDENING * limits.pops,
-        margin=limits.margin + _WIDER_MARGIN,
-        context_gain=limits.context_gain + 1,
-    )
-
-
-def starting_weights(systems: Sequence[Mapping[str, float]], has_network: bool) -> dict[str, float]:
+def _starting_weights(systems: Sequence[System], has_network: bool) -> dict[str, float]:
     """Features that all the systems have let one's translations be weighed against another's."""
-    shared = {
+    weights = {
         feature: _DECODER_SHARE * weight
-        for feature, weight in systems[0].items()
-        if all(feature in weights for weights in systems)
+        for feature, weight in systems[0].weights.items()
+        if all(feature in system.weights for system in systems)
     }
-    return shared | _OWN_WEIGHTS | (_NETWORK_WEIGHTS if has_network else {})
+    for backend in get_args(BackendName):
+        weights |= {backend: 0.0, f"{backend}_behind": _BEHIND_WEIGHT}
+    return weights | (_NETWORK_WEIGHTS if has_network else {})
 
 
 def _judgements(judge: Judge, tokens: Records, words: Ragged, links: Ragged) -> dict[str, Doubles]:
@@ -84,43 +64,61 @@ class Rescorer:
         self._columns = {feature: column for column, feature in enumerate(weights)}
         self._judge, self._spellings = judge, spellings
 
-    def explain(self, features: Doubles) -> dict[str, Any]:
+    def _explain(self, features: Doubles) -> dict[str, Any]:
         return {
             "score": round(float(features @ self.weights), 4),
             "features": dict(zip(self.features, features.round(4).tolist(), strict=True)),
             "weights": dict(zip(self.features, self.weights.tolist(), strict=True)),
         }
 
-    def _decoder_features(self, listing: Listing) -> Doubles:
-        best = listing.derivations
-        features = np.zeros((len(best.scores), len(self.weights) + 1))  # the last takes those with no weight
-        features[:, [self._columns.get(name, -1) for name in listing.features]] = best.features
+    def _own_features(self, listing: Listing) -> Doubles:
+        names, scores = listing.scores()
+        features = np.zeros((len(listing), len(self.weights) + 1))  # the last takes those with no weight
+        features[:, [self._columns.get(name, -1) for name in names]] = scores
         features[:, self._columns.get(listing.backend, -1)] = 1
-        behind = (best.scores - best.scores[0]) / listing.nat
-        features[:, self._columns.get(f"{listing.backend}_behind", -1)] = behind
+        features[:, self._columns.get(f"{listing.backend}_behind", -1)] = listing.behind()
         return features
 
-    def describe(self, tokens: Records, listings: Sequence[Listing]) -> tuple[Doubles, Ragged]:
-        """Return the features and the words of all the listed translations of a row of TOKEN records."""
-        words, links = map(concatenate, zip(*(read_list(one.derivations) for one in listings), strict=True))
-        features = np.concatenate([self._decoder_features(listing) for listing in listings])
+    def describe(self, listings: Sequence[Listing]) -> tuple[Doubles, Ragged]:
+        """Return the features and the words of all the listed translations."""
+        (tokens, *_), rows_of_words, rows_of_links = zip(*(one.numbered() for one in listings), strict=True)
+        words, links = concatenate(rows_of_words), concatenate(rows_of_links)
+        features = np.concatenate([self._own_features(listing) for listing in listings])
         for name, values in _judgements(self._judge, tokens, words, links).items() if self._judge else ():
             features[:, self._columns.get(name, -1)] = values
         return features[:, :-1], words
 
-    def rank(self, tokens: Records, listings: Sequence[Listing]) -> list[Place]:
-        """Return where each distinct translation is, best first."""
-        features, words = self.describe(tokens, listings)
+    def rank(self, listings: Sequence[Listing]) -> Iterator[Place]:
+        """Yield where each distinct translation is, best first."""
+        features, words = self.describe(listings)
         spelled, scores = words._replace(values=self._spellings[words.values]), features @ self.weights
         order = np.argsort(-scores, kind="stable")
         voters = order[:_VOTERS]
         gains = expected_bleu(take(spelled, voters), np.exp((scores[voters] - scores.max()) * _SHARPNESS))
         order[:_VOTERS] = voters[np.argsort(-gains, kind="stable")]
-        places = [
-            (which, at) for which, one in enumerate(listings) for at in range(len(one.derivations.scores))
-        ]
-        ranked: dict[bytes, Place] = {}
+        places, seen = list(as_listed(listings)), set()
         for number in order.tolist():
-            which, at = places[number]
-            ranked.setdefault(row(spelled, number).tobytes(), Place(which, at, features[number]))
-        return list(ranked.values())
+            if (spelling := row(spelled, number).tobytes()) not in seen:
+                seen.add(spelling)
+                yield places[number]._replace(rescoring=partial(self._explain, features[number]))
+
+
+def _open_judge(model: Model) -> Judge:
+    def stored() -> StoredNetwork:
+        return StoredNetwork(*model.read(NETWORK, StoredNetwork._fields))
+
+    def symbols() -> Symbols:
+        roles = grammar_of(model.manifest.source).roles
+        return stored().lexicon.symbols(model.source_vocabulary.words, model.target_words, roles)
+
+    return Judge(
+        model.unpack([NETWORK], "weights", Network, lambda: load_network(stored())),
+        model.unpack([NETWORK, SOURCE_WORDS], "symbols", Symbols, symbols),
+    )
+
+
+def open_rescorer(model: Model) -> Rescorer:
+    manifest = model.manifest
+    judge = _open_judge(model) if NETWORK in manifest.checksums else None
+    weights = manifest.rescoring or _starting_weights(list(manifest.systems.values()), judge is not None)
+    return Rescorer(weights, judge, model.spelling_ids)

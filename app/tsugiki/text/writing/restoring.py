@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tsugiki.text.japanese.romaji import romanize
 from tsugiki.text.markers import MARKERS
-from tsugiki.text.quantities.units import without_invented_units
 from tsugiki.text.reading.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
 from tsugiki.text.reading.sentences import STOPS
 from tsugiki.text.rendering import Link, Rendering
@@ -173,7 +172,7 @@ def restore(
     filled_in = [word for filling in fillings.values() for word in filling.words]
     if _WORDED.search(source) and not any(_WORDED.search(word.text) for word in [*words, *filled_in]):
         words = _linked_words(source, _untranslated(source), target)  # which is better than lost
-    words = without_invented_units(source, _place_markers(source, words, list(fillings)))
+    words = _place_markers(source, words, list(fillings))
     words = _pair_up(source, words, target, quoted)
     if not words:
         return []

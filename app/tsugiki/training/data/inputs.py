@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.corpus.units import Pair
 from tsugiki.errors import InputError
+from tsugiki.formats.pairs.units import Pair
 from tsugiki.training.data.extras import read_dictionaries, read_lm_text
 from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import Settings

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tsugiki.analysis.negation import NEGATIVE_LEMMAS
 from tsugiki.backends.search.cuts import ALIGNED_TOKEN, UNLINKED, AlignedCorpus
 from tsugiki.core.arrays import Flags, Ints, Longs, Ragged, Records, row_numbers
-from tsugiki.engine.negation import NEGATIVE_LEMMAS
 from tsugiki.text.reading.quotes import CLOSING, OPENING
 
 _FUNCTION_WORD_SHARE = 0.001  # a commoner word than this may go unaligned without loss

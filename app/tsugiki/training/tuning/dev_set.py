@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.backends.search.source import Source
+from tsugiki.analysis.source import Analysed
 from tsugiki.core.arrays import Ints
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.engine.engine import Engine
@@ -17,7 +17,7 @@ _LONGEST_SENTENCE = 600  # characters
 
 
 class DevSet(NamedTuple):
-    source: Source
+    sentences: Sequence[Analysed]
     references: Sequence[Ints]
     scored_as: Ints  # for each target word, its id among the references' words
 
@@ -42,7 +42,7 @@ def read_dev_set(engine: Engine, pairs: Sequence[tuple[str, str]], systems: Sequ
         return None
     words = Vocabulary()
     return DevSet(
-        engine.encode([sentence for sentence, _ in usable]),
+        [sentence for sentence, _ in usable],
         [np.array([words.add(word.lower()) for word in one.words], np.int32) for _, one in usable],
         np.array([words.find(word.lower()) for word in engine.model.target_words], np.int32),
     )

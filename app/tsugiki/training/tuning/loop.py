@@ -1,15 +1,15 @@
 """Decode, refit, and decode again; then keep the weights that decoded best."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from tsugiki.backends.search.reading import read_list
+from tsugiki.backends.search.statistical import StatisticalBackend
 from tsugiki.core.arrays import Doubles, Flags
 from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, REFERENCE_LENGTH
-from tsugiki.model.loading import Decoder
 from tsugiki.training.stages import Advance
 from tsugiki.training.systems import is_tuned
 from tsugiki.training.threads import in_threads
@@ -32,14 +32,19 @@ class Tuning(NamedTuple):
 
 
 def _decode(
-    decoder: Decoder, weights: Doubles, inputs: Sequence[Any], dev: DevSet, wanted: int, with_ribes: bool
+    decoder: StatisticalBackend,
+    weights: Doubles,
+    inputs: Sequence[Any],
+    dev: DevSet,
+    wanted: int,
+    with_ribes: bool,
 ) -> list[Doubles]:
     """Return, for each sentence, rows of features and statistics, best first."""
 
     def batch(first: int) -> list[Doubles]:
         lists = []
         for source, reference in zip(inputs[first : first + _BATCH], dev.references[first:], strict=False):
-            best = decoder.backend.decode(source, weights, decoder.limits, wanted)
+            best = decoder.decode(source, weights, decoder.limits, wanted)
             statistics = list_statistics(read_list(best)[0], dev.scored_as, reference, with_ribes)
             lists.append(np.hstack([best.features, statistics]))
         return lists
@@ -47,12 +52,12 @@ def _decode(
     return [rows for lists in in_threads(batch, range(0, len(inputs), _BATCH)) for rows in lists]
 
 
-def _tune(decoder: Decoder, free: Flags, dev: DevSet, tuning: Tuning, advance: Advance) -> Doubles:
+def _tune(decoder: StatisticalBackend, free: Flags, dev: DevSet, tuning: Tuning, advance: Advance) -> Doubles:
     """Return better weights than the decoder's, changing only the `free` ones."""
     random, share = np.random.default_rng(tuning.seed), RIBES_SHARES[tuning.metric]
     weights = best = decoder.weights
     best_merit = (-np.inf, -np.inf)
-    inputs = decoder.backend.prepare(dev.source)
+    inputs = decoder.prepare(dev.sentences)
     seen = [np.zeros((0, len(weights) + STATISTICS))] * len(inputs)
     for done in range(tuning.rounds + 1):
         lists = _decode(
@@ -77,7 +82,8 @@ def _tune(decoder: Decoder, free: Flags, dev: DevSet, tuning: Tuning, advance: A
 def tune_system(
     engine: Engine, name: str, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
 ) -> dict[str, float]:
-    decoder, starting = engine.model.decoder(name), engine.manifest.systems[name].weights
+    decoder = cast(StatisticalBackend, engine.backend(name))
+    starting = decoder.system.weights
     if not (dev := read_dev_set(engine, pairs, [name])):
         return starting
     free = np.array([feature in starting and is_tuned(feature) for feature in decoder.features])

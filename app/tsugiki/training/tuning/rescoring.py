@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tsugiki.backends.backend import NO_DEMANDS
 from tsugiki.core.arrays import Doubles
-from tsugiki.engine.choosing import Search, listings
 from tsugiki.engine.engine import Engine
-from tsugiki.engine.rescoring.rescorer import LIST_SIZE
+from tsugiki.request.results import Options
 from tsugiki.training.stages import Advance
 from tsugiki.training.systems import is_tuned
 from tsugiki.training.tuning.dev_set import read_dev_set
@@ -22,13 +22,13 @@ def tune_rescoring(
     engine: Engine, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
 ) -> dict[str, float]:
     """The lists do not depend on these weights, so the dev set is decoded once."""
-    systems, rescorer = engine.manifest.choose(quality="best").split("+"), engine.model.rescorer
+    options = Options(engine.manifest.choose(quality="best"), quality="best")
+    panel, rescorer = engine.panel(options), engine.rescorer
     weights, share = rescorer.weights, RIBES_SHARES[tuning.metric]
-    if dev := read_dev_set(engine, pairs, systems):
+    if dev := read_dev_set(engine, pairs, options.systems):
         lists: list[Doubles] = []
-        for number, prepared in enumerate(engine.prepare(dev.source, systems)):
-            lists_of_systems = listings(engine.model, prepared, systems, Search(LIST_SIZE, wide=True))
-            features, words = rescorer.describe(prepared.tokens, lists_of_systems)
+        for number, prepared in enumerate(panel.prepare(dev.sentences)):
+            features, words = rescorer.describe(panel.listings(prepared, panel.search, NO_DEMANDS))
             statistics = list_statistics(words, dev.scored_as, dev.references[number], share > 0)
             lists.append(np.hstack([features, statistics]))
             advance(1 / len(dev.references))

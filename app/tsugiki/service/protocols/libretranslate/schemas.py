@@ -7,7 +7,7 @@ import orjson
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
-from tsugiki.model.manifest import Backend, Preorder
+from tsugiki.model.systems import BackendName, Preorder
 
 Absent = SkipJsonSchema[None]  # a form has no null
 
@@ -38,7 +38,9 @@ class Choices(Keyed):
 
     source: str = Field(description="Choose from: en, ja, zh, auto.", examples=["en"])
     target: str = Field(description="Choose from: en, ja.", examples=["ja"])
-    backend: Annotated[Literal["auto", Backend], Field(description="Choose from: auto, t2s, pbmt.")] = "auto"
+    backend: Annotated[Literal["auto", BackendName], Field(description="Choose from: auto, t2s, pbmt.")] = (
+        "auto"
+    )
     preorder: Annotated[
         Preorder | Absent, Field(description="For pbmt, choose from: head-final, learned, none.")
     ] = None
@@ -117,7 +119,7 @@ class Language(Named):
 
 
 class ModelSystem(BaseModel):
-    backend: Backend
+    backend: BackendName
     preorder: Preorder | None
     scores: dict[str, float] = Field(description="On the model's own dev set.")
 

@@ -1,0 +1,76 @@
+"""What the engine asks of every backend. Nothing outside a backend's folder needs to know more of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from tsugiki.analysis.source import Analysed, Depth
+from tsugiki.core.arrays import Doubles, Ragged, Records
+from tsugiki.text.rendering import Rendering
+
+
+class Search(NamedTuple):
+    """How many translations are wanted, and how hard to look for them."""
+
+    wanted: int = 1
+    wide: bool = False
+    varied: bool = False  # keep rivals even to a clear winner
+
+
+class Demands(NamedTuple):
+    """What a search should obey as far as its backend can. A source word is named by its first character."""
+
+    barred: Mapping[str, frozenset[int]] = {}  # a target word, and the only source words that may give it
+    required: Mapping[int, Sequence[str]] = {}  # a source word must give one of these target words
+    fixed: Mapping[int, Sequence[str] | None] = {}  # it gives just these, or with None is treated as unknown
+
+
+NO_DEMANDS = Demands()
+
+
+class Candidate(NamedTuple):
+    """One translation of a sentence."""
+
+    rendering: Rendering
+    unknown_words: int
+
+
+class Numbered(NamedTuple):
+    """A listing in the model's own vocabularies, as its rescoring network reads it."""
+
+    tokens: Records  # the source's TOKEN records
+    words: Ragged  # a row of target words for each translation
+    links: Ragged  # and a row of LINK records
+
+
+class Listing(Protocol):
+    """A backend's translations of one sentence, best first. There is always at least one."""
+
+    @property
+    def backend(self) -> str: ...
+
+    def __len__(self) -> int: ...
+
+    def candidate(self, number: int) -> Candidate: ...
+
+    def scores(self) -> tuple[Sequence[str], Doubles]:
+        """Return the names of the scores, and a row of them for each translation."""
+
+    def behind(self) -> Doubles:
+        """Return how many nats each translation is below the first."""
+
+    def numbered(self) -> Numbered: ...
+
+    def explain(self, number: int) -> dict[str, Any]:
+        """Return the keys of an explanation that are the backend's own. docs/api.md describes them."""
+
+
+class Backend(Protocol):
+    @property
+    def depth(self) -> Depth:
+        """How far a sentence must be analysed before `prepare` takes it."""
+
+    def prepare(self, sentences: Sequence[Analysed]) -> Sequence[Any]:
+        """Do for a batch, in which no sentence is empty, the work that every search of a sentence shares."""
+
+    def translate(self, prepared: Any, search: Search, demands: Demands) -> Listing:
+        """Unnumbered placeholders must keep their order, whatever the demands."""

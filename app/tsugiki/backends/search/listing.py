@@ -1,0 +1,141 @@
+"""A decoder's derivations as the engine takes them: as words with links, and as explanations."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from tsugiki.backends.backend import Candidate, Numbered
+from tsugiki.backends.search.kbest import Derivations
+from tsugiki.backends.search.reading import Word, read_list, read_words
+from tsugiki.backends.search.source import Prepared
+from tsugiki.backends.search.tables import COPY_RULE, DROP_RULE, INVERTED_RULE, STRAIGHT_RULE
+from tsugiki.core.arrays import NONE, Doubles, Record
+from tsugiki.core.vocabulary import COPY, FIRST_WORD, UNKNOWN, VARIABLE, symbol_name
+from tsugiki.model.loading import Model
+from tsugiki.text.markers import MARKERS
+from tsugiki.text.rendering import Link, Rendering
+from tsugiki.text.unknown import Respeller
+
+if TYPE_CHECKING:
+    from tsugiki.backends.search.statistical import StatisticalBackend
+
+_BUILT_IN_KINDS = {COPY_RULE: "unknown", DROP_RULE: "drop", STRAIGHT_RULE: "glue", INVERTED_RULE: "glue"}
+
+
+def _respeller(model: Model) -> Respeller:
+    return Respeller(model.manifest.source, model.manifest.target, model.dictionary, model.target_words)
+
+
+def piece_text(model: Model, prepared: Prepared, piece: Record) -> str:
+    """Spell a word, half of a compound, a pseudo-particle or a constituent's label."""
+    sentence, entry = prepared.analysed.sentence, model.source_vocabulary.words[piece["symbols"][0]]
+    if not 0 <= piece["token"] < len(sentence):
+        return symbol_name(entry)
+    word = sentence.words[piece["token"]]
+    is_whole = piece["symbols"][0] == UNKNOWN or entry in (word, word.lower()) or word in MARKERS
+    return word if is_whole else entry
+
+
+class DerivationList:
+    def __init__(
+        self,
+        decoder: "StatisticalBackend",
+        prepared: Prepared,
+        derivations: Derivations,
+        fixed: Mapping[int, Sequence[str] | None],
+    ) -> None:
+        self._decoder, self._prepared, self._derivations, self._fixed = decoder, prepared, derivations, fixed
+        self._sentence, self.backend = prepared.analysed.sentence, decoder.system.backend
+
+    def __len__(self) -> int:
+        return len(self._derivations.scores)
+
+    def scores(self) -> tuple[Sequence[str], Doubles]:
+        return self._decoder.features, self._derivations.features
+
+    def behind(self) -> Doubles:
+        return (self._derivations.scores - self._derivations.scores[0]) / self._decoder.nat
+
+    def numbered(self) -> Numbered:
+        return Numbered(self._prepared.tokens, *read_list(self._derivations))
+
+    def _stand_ins(self, token: int) -> Sequence[str]:
+        """Spell a word that no rule translated."""
+        sentence = self._sentence
+        word, reading = sentence.words[token], sentence.readings[token] if sentence.readings else ""
+        if word in MARKERS:
+            return [word]
+        respeller = self._decoder.model.shared(_respeller)
+        return self._fixed.get(sentence.starts[token]) or respeller.respell(
+            word, sentence.lemmas[token], reading
+        )
+
+    def _words(self, number: int) -> tuple[list[Word], int]:
+        """Return a derivation's words as they are written, and how many source words were unknown."""
+        words, unknown = [], 0
+        for word in read_words(
+            self._derivations, number, self._decoder.model.target_words, len(self._sentence)
+        ):
+            if word.copied:
+                stand_ins = self._stand_ins(word.tokens[0])
+                words += [word._replace(text=text) for text in stand_ins]
+                unknown += (
+                    stand_ins[0] not in MARKERS and self._sentence.starts[word.tokens[0]] not in self._fixed
+                )
+            else:
+                words.append(word)
+        return words, unknown
+
+    def candidate(self, number: int) -> Candidate:
+        (words, unknown), starts, ends = self._words(number), self._sentence.starts, self._sentence.ends
+        links = [
+            Link(starts[token], ends[token], at)
+            for at, word in enumerate(words)
+            for token in word.tokens
+            if starts[token] < ends[token]
+        ]
+        return Candidate(Rendering([word.text for word in words], links), unknown)
+
+    def explain(self, number: int) -> dict[str, Any]:
+        decoder, best, (words, _) = self._decoder, self._derivations.starting_at(number), self._words(number)
+        steps, keys = decoder.structure(self._prepared, best)
+        return keys | {
+            "preorder": decoder.system.preorder,
+            "alignment": [[token, at] for at, word in enumerate(words) for token in word.tokens],
+            "rules": [self._rule(best, step, words) for step in steps],
+            "score": round(float(best.scores[0]), 4),
+            "features": {
+                feature: round(value, 4)
+                for feature, value in zip(decoder.features, best.features[0].tolist(), strict=True)
+                if feature in decoder.system.weights
+            },
+            "weights": decoder.system.weights,
+        }
+
+    def _rule(self, best: Derivations, number: int, words: list[Word]) -> dict[str, Any]:
+        decoder, step = self._decoder, best.steps[0, number]
+        rule = decoder.tables.rules[step["rule"]]
+        made = [at for at, word in enumerate(words) if word.step == number]
+        source, tokens, variables = ["x0", "x1"], [], 0
+        if step["match"] != NONE:
+            match, source = best.matches[step["match"]], []
+            for piece in best.pieces[match["pieces"][: match["size"]]]:
+                variable = "" if piece["node"] == NONE else f"x{variables}:"
+                source.append(variable + piece_text(decoder.model, self._prepared, piece))
+                variables += piece["node"] != NONE
+                if 0 <= piece["token"] < len(self._sentence):
+                    tokens.append(int(piece["token"]))
+        target = []
+        for symbol in decoder.tables.targets[rule["start"] : rule["start"] + rule["length"]].tolist():
+            if symbol == COPY:
+                target += [words[at].text for at in made]
+            else:
+                target.append(
+                    decoder.model.target_words[symbol] if symbol >= FIRST_WORD else f"x{symbol - VARIABLE}"
+                )
+        return {
+            "kind": _BUILT_IN_KINDS.get(step["rule"]) or decoder.system.tables[rule["table"]].name,
+            "source": " ".join(source),
+            "target": " ".join(target),
+            "source_tokens": tokens,
+            "target_tokens": made,
+        }
