@@ -183,7 +183,5 @@ def test_language_detection(translator):
         ("老师说：“下课了。大家回家吧。”我们走了。", "^[^「」]*「[^「」]+」[^「」]+$"),
     ],
 )
-def test_chinese(translator, translate, text, expected):
-    if ("zh", "ja") not in {entry.pair for entry in translator.catalog.entries.values()}:
-        pytest.skip("no Chinese model is shipped")
+def test_chinese(translate, text, expected):
     assert re.search(expected, translate(text, "zh", "ja"))

@@ -3,7 +3,9 @@
 import re
 
 from tsugiki.text.document import read_document
+from tsugiki.text.markers import MARKERS
 from tsugiki.text.rendering import Link, Rendering
+from tsugiki.text.spans import protect
 
 _PAIRS = """
 good:良い morning:朝 see:会う you:君 shop:店 opens:開く nine:九時 click:クリック red:赤い
@@ -16,6 +18,13 @@ JAPANESE = dict(pair.split(":") for pair in _PAIRS.split())
 ENGLISH = {japanese: english for english, japanese in JAPANESE.items()}
 _DROPPED = {"the", "at", "to", "i", "will", "は", "が", "を", "と", "で", "よ"}
 _TOKEN = re.compile("|".join([*ENGLISH, r"[A-Za-z]+", r"[0-9]+", r"\S"]))
+
+
+def shown(text, language):
+    """The protected text, with each span's output in ⟦⟧."""
+    protected = protect(text, language, "en" if language == "ja" else "ja")
+    outputs = iter(protected.spans)
+    return "".join(f"⟦{next(outputs).output}⟧" if c in MARKERS else c for c in protected.text)
 
 
 def decode(sentence, target, rearrange=list):

@@ -2,18 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from text.stand_in import shown
 from tsugiki.text.anchors import Anchor, anchors
-from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
+from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, TIME, YEAR
 from tsugiki.text.reading.width import fold_width
-from tsugiki.text.spans import apply_edits, is_plain, protect, usual_marks
-
-
-def shown(text, language):
-    """The protected text, with each span's output in ⟦⟧."""
-    protected = protect(text, language, "en" if language == "ja" else "ja")
-    outputs = iter(protected.spans)
-    return "".join(f"⟦{next(outputs).output}⟧" if c in MARKERS else c for c in protected.text)
-
+from tsugiki.text.spans import protect
 
 LITERALS = [
     *[
@@ -27,7 +20,30 @@ LITERALS = [
         "{名前}",
         "<%= x %>",
     ],
-    *["%1$s", "%2$d", "%.2f", "%(name)s", "%@", "%1", "%s/%s", "%PATH%", "$HOME", "{a}{b}", "&nbsp;"],
+    *[
+        "%1$s",
+        "%2$d",
+        "%.2f",
+        "%(name)s",
+        "%@",
+        "%1",
+        "%s/%s",
+        "%PATH%",
+        "%subject",
+        "%email1",
+        "%L1",
+        "% d",
+        "%.*s",
+        "%<PRIu64>",
+        "%3$#@people@",
+        "%lld",
+        "[X6X]",
+        "$1",
+        "Lôtî-Miçmîrî",
+        "$HOME",
+        "{a}{b}",
+        "&nbsp;",
+    ],
     *[
         "https://example.com/a_b?x=1&y=2",
         "http://localhost:8000/#top",
@@ -57,31 +73,31 @@ def test_a_literal_is_one_span_in_every_language(literal):
 @pytest.mark.parametrize(
     ("language", "text", "expected"),
     [
-        ("en", "307705 units at $1,200.05.", "⟦307705⟧ units at $⟦1,200.05⟧."),
-        ("en", "50% of 12, or -5", "⟦50⟧% of 12, or ⟦-5⟧"),
+        ("en", "307705 units at $1,200.05.", "⟦307705⟧ units at ⟦1,200.05ドル⟧."),
+        ("en", "50% of 12, or -5", "⟦50%⟧ of 12, or ⟦-5⟧"),
         ("en", "twenty-five and two hundred and five thousand", "⟦25⟧ and ⟦20万5000⟧"),
         ("en", "between one hundred and two hundred", "between ⟦100⟧ and ⟦200⟧"),
         ("en", "A hundred, a thousand and one, half a million", "⟦100⟧, ⟦1001⟧, ⟦50万⟧"),
         ("en", "two and a half million, one point five", "⟦250万⟧, ⟦1.5⟧"),
-        ("en", "3.5 billion, $5m, 5 to 10 million", "⟦35億⟧, $⟦500万⟧, ⟦500万⟧ to ⟦1000万⟧"),
+        ("en", "3.5 billion, $5m, 5 to 10 million", "⟦35億⟧, ⟦500万ドル⟧, ⟦500万～1000万⟧"),
         ("en", "two or three hundred, 5-10 million", "⟦200⟧ or ⟦300⟧, ⟦500万～1000万⟧"),
         ("en", "the 21st, the twenty-first, the 3rd", "the ⟦21⟧th, the ⟦21⟧th, the 3rd"),
         ("en", "the 1980s, her twenties, nineteen eighty-four", "the ⟦1980⟧s, her ⟦20⟧s, ⟦1984⟧"),
         (
             "en",
             "twenty one-dollar bills, a thirty second delay",
-            "⟦20⟧ one-dollar bills, a ⟦30⟧ second delay",
+            "⟦20⟧ ⟦1ドル⟧ bills, a ⟦30⟧ second delay",
         ),
-        ("en", "at 7:30 or 5pm, 50km, 007, 10²", "at ⟦7:30⟧ or 5 pm, ⟦50⟧ km, ⟦007⟧, ⟦10²⟧"),
+        ("en", "at 7:30 or 5pm, 50km, 007, 10²", "at ⟦7:30⟧ or ⟦午後5時⟧, ⟦50km⟧, ⟦007⟧, ⟦10²⟧"),
         (
             "ja",
             "売上は35億円、1万5千人、1億2345万6789個",
-            "売上は⟦3.5 billion⟧円、⟦15,000⟧人、⟦123,456,789⟧個",
+            "売上は⟦3.5 billion yen⟧、⟦15,000⟧人、⟦123,456,789⟧個",
         ),
-        ("ja", "二十五歳と三百と千円と一九八七年", "⟦25⟧歳と⟦300⟧と⟦1,000⟧円と⟦1987⟧年"),
-        ("ja", "四五十人か3～5万人", "⟦40-50⟧人か⟦30,000⟧～⟦50,000⟧人"),
+        ("ja", "二十五歳と三百と千円と一九八七年", "⟦25⟧歳と⟦300⟧と⟦1,000 yen⟧と⟦1987⟧年"),
+        ("ja", "四五十人か3～5万人", "⟦40-50⟧人か⟦30,000-50,000⟧人"),
         ("ja", "７時３０分か七時半、３月", "⟦7:30⟧か⟦7:30⟧、3月"),
-        ("ja", "１２０．５％、１，０００円", "⟦120.5⟧%、⟦1,000⟧円"),
+        ("ja", "１２０．５％、１，０００円", "⟦120.5%⟧、⟦1,000 yen⟧"),
         ("en", "twenty twenty-four, a million and a half", "⟦2024⟧, ⟦150万⟧"),
         ("en", "1 000 000 at 2024-01-05T10:00:00Z", "⟦1 000 000⟧ at ⟦2024-01-05T10:00:00Z⟧"),
         ("en", "#42 >{a} <ann@a.jp> (555) 010-0100", "⟦#42⟧ ⟦>⟧⟦{a}⟧ ⟦<ann@a.jp>⟧ ⟦(555) 010-0100⟧"),
@@ -89,8 +105,8 @@ def test_a_literal_is_one_span_in_every_language(literal):
         ("ja", "ｶﾞｲﾄﾞはＡ３です｡", "ガイドは⟦A3⟧です。"),
         ("ja", "か\u3099き\u200b①２", "がき⟦①⟧2"),
         ("zh", "人口是1.2亿，两千，两万五，一千零五", "人口是⟦1.2億⟧，⟦2000⟧，⟦2万5000⟧，⟦1005⟧"),
-        ("zh", "百分之三十，三点五倍，3万亿，100，200", "⟦30⟧%，⟦3.5⟧倍，⟦3兆⟧，⟦100⟧，⟦200⟧"),
-        ("en", " It’s\0 “ﬁne”\u00a0 - ok… ", 'It\'s "fine" – ok...'),
+        ("zh", "百分之三十，三点五倍，3万亿，100，200", "⟦30%⟧，⟦3.5⟧倍，⟦3兆⟧，⟦100⟧，⟦200⟧"),
+        ("en", " It’s\0 “ﬁne”\u00a0 - ok… ", 'It\'s "fine" – ok…'),
     ],
 )
 def test_numbers_and_variants(language, text, expected):
@@ -100,7 +116,7 @@ def test_numbers_and_variants(language, text, expected):
 @pytest.mark.parametrize(
     ("language", "text"),
     [
-        ("en", "Dr. Lee left the U.S. at 3 p.m., e.g. with file(s) and/or a well-known party of twelve."),
+        ("en", "Dr. Lee left the U.S. at 3, e.g. with files and/or a well-known party of twelve."),
         ("en", "A few hundred came, and thousands more."),
         *[
             ("ja", word)
@@ -133,29 +149,27 @@ def test_the_same_thing_has_one_key(english, japanese):
 @given(st.integers(13, 10**15 - 1))
 def test_a_value_survives_both_ways_of_writing_it(value):
     [there] = protect(f"{value} thousand" if value < 10**11 else f"{value:,}", "en", "ja").spans
-    [back] = protect(there.output + "円", "ja", "en").spans
+    [back] = protect(there.output + "個", "ja", "en").spans
     [again] = protect(back.output, "en", "ja").spans
     assert there.key == back.key == again.key == str(value * 1000 if value < 10**11 else value)
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.text("abet .,'\"-?Aあ一二十点、。「！") | st.text(), st.sampled_from(["en", "ja", "zh"]))
-def test_markers_match_spans_and_the_quick_check_is_right(text, language):
+def test_markers_match_spans(text, language):
     protected = protect(text, language, "ja")
     assert [c for c in protected.text if c in MARKERS] == [span.marker for span in protected.spans]
-    if is_plain(text, language):
-        assert usual_marks(apply_edits(text, language, "ja")[0], language) == text
 
 
 def test_anchors():
     spans = protect("{a} 7:00", "en", "ja").spans
-    assert anchors([LITERAL, "March", "3rd", "三つ", "cat", NUMBER], spans) == [
+    assert anchors([LITERAL, "March", "3rd", "三つ", "cat", TIME], spans) == [
         Anchor(LITERAL + "{a}", True),
         Anchor("3", False),
         Anchor("3", True),
         Anchor("3", False),
         None,
-        Anchor(NUMBER + "7:00", True),
+        Anchor(TIME + "7:00", True),
     ]
 
 
@@ -167,7 +181,7 @@ def test_fold_width_is_not_nfkc():
     ("figures", "marker"),
     [
         *((figures, YEAR) for figures in ("794", "1987", "2000", "1368-1394", "nineteen eighty-four")),
-        *((figures, NUMBER) for figures in ("150", "600", "1500", "1,987", "5:00", "19.87", "3000", "$1999")),
+        *((figures, NUMBER) for figures in ("150", "600", "1500", "1,987", "19.87", "3000")),
     ],
 )
 def test_only_what_looks_like_a_year_is_marked_as_one(figures, marker):

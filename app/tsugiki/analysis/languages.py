@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.words import chinese, english, japanese
-from tsugiki.text.markers import LITERAL, NUMBER, YEAR
+from tsugiki.text.markers import LITERAL, NUMBER, ORDERED, YEAR
 
 # From a string to the vocabulary entries that may stand for it, the most telling first.
 Keys = Callable[[str], list[str]]
 Tokenize = Callable[[str], Sentence]
 
-_MARKER_COLUMNS = {LITERAL: (LITERAL, "PROPN"), NUMBER: (NUMBER, "NUM"), YEAR: (NUMBER, "NUM")}  # lemma, tag
+_MARKER_LEMMAS = {YEAR: NUMBER, ORDERED: LITERAL}
+_UNIVERSAL_TAGS = {"NNP": "PROPN", "NN": "NOUN", "CD": "NUM"}
 
 
 class Language(NamedTuple):
@@ -29,7 +30,8 @@ class Language(NamedTuple):
         if not self.marker_tags.keys().isdisjoint(sentence.words):
             for at, word in enumerate(sentence.words):
                 if word in self.marker_tags:
-                    lemmas[at], upos[at], xpos[at] = *_MARKER_COLUMNS[word], self.marker_tags[word]
+                    tag = self.marker_tags[word]
+                    lemmas[at], upos[at], xpos[at] = _MARKER_LEMMAS.get(word, word), _UNIVERSAL_TAGS[tag], tag
 
 
 LANGUAGES = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tsugiki.text.markers import MARKERS, NUMBER, YEAR
+from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
 from tsugiki.text.quantities import english_numbers, han_numbers
 from tsugiki.text.quantities.amounts import LARGEST_WORD
 from tsugiki.text.reading.edits import Span
@@ -51,7 +51,8 @@ _NOTABLE = re.compile(f"[0-9{MARKERS}]")
 def anchors(words: list[str], spans: Sequence[Span]) -> list[Anchor | None]:
     """Return an anchor or None for each token of a protected sentence.
 
-    A marker's key starts with that marker, so it can only ever match a marker of its own kind.
+    A marker's key starts with that marker, so it can only ever match a marker of its own kind. Quantities
+    of one kind match by their values alone, since each is written by rule whatever it was linked to.
     """
     found = list(map(_WORDS.get, words))
     if not _NOTABLE.search("".join(words)):
@@ -60,7 +61,8 @@ def anchors(words: list[str], spans: Sequence[Span]) -> list[Anchor | None]:
     for at, word in enumerate(words):
         if len(word) == 1 and word in MARKERS:
             span = next(remaining, None)
-            found[at] = Anchor((NUMBER if word == YEAR else word) + (span.key if span else ""), True)
+            key = "" if not span else span.key if word == LITERAL else span.key.partition(" ")[0]
+            found[at] = Anchor((NUMBER if word == YEAR else word) + key, True)
         elif figures := _FIGURES.search(word):
             found[at] = Anchor(figures[0], True)
     return found

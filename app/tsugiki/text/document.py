@@ -1,6 +1,5 @@
 """Raw text to sentences, and their translations back to text."""
 
-import html
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,48 +12,22 @@ from tsugiki.text.reading.markup import MAX_DEPTH, split_markup
 from tsugiki.text.reading.plain_text import lift_inline_marks, split_layout
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.rendering import Rendering
-from tsugiki.text.scripts import CJK
-from tsugiki.text.spans import is_plain
 from tsugiki.text.wording import ExactMatch, Terms, Units, Wording
 from tsugiki.text.writing.enclosing import Wrapper
 from tsugiki.text.writing.recalling import as_markup, obeys
-from tsugiki.text.writing.restoring import restore_plain
 
 FORMATS = ("text", "html")
 SOURCES = ("en", "ja", "zh")
 TARGETS = ("en", "ja")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# One short sentence with no quotation in it.
-_LONE_SENTENCE = {
-    "en": re.compile(r"(?=.{1,200}\Z)[A-Za-z]++(?:(?:,? |['-])[A-Za-z]++){0,45}+[.!?]?"),
-    "ja": re.compile(f"[{CJK}][{CJK}、]{{0,118}}+[。！？]?"),
-    "zh": re.compile(f"[{CJK}][{CJK}、，]{{0,118}}+[。！？]?"),
-}
-
-
-class _LoneSentence(NamedTuple):
-    """The commonest passage by far, which needs no reading."""
-
-    text: str
-    number: int
-    source: str
-    target: str
-    escape: bool
-
-    def write(self, renderings: Sequence[Rendering]) -> str:
-        rendering = renderings[self.number]
-        written = restore_plain(self.text, rendering, self.target)
-        if written is None:
-            written = Passage(self.text, self.source, self.target, []).write([rendering])
-        return html.escape(written, quote=False) if self.escape else written
 
 
 class Document(NamedTuple):
     """`sentences` are normalised and hold markers; `parts` is all that is needed to put them back."""
 
     sentences: list[str]
-    parts: list[str | _LoneSentence | Passage]
+    parts: list[str | Passage]
     # What the memory translated, each with the number of `sentences` before it. They are not in `sentences`.
     matches: Sequence[tuple[int, ExactMatch]] = ()
 
@@ -69,10 +42,6 @@ class Document(NamedTuple):
         recalled = [(place, match.explanation()) for place, match in self.matches]
         merged = sorted([*recalled, *enumerate(of_sentences)], key=lambda entry: entry[0])
         return [explanation for _, explanation in merged if explanation]
-
-
-def _is_lone_sentence(text: str, language: str) -> bool:
-    return bool(_LONE_SENTENCE[language].fullmatch(text)) and is_plain(text, language)
 
 
 class _Reader:
@@ -99,10 +68,7 @@ class _Reader:
             parts.append(written)
             return
         is_own = (glossary and any(glossary.find(text, self.source))) or (memory and memory.find(text))
-        if not is_own and _is_lone_sentence(raw, self.source):
-            parts.append(_LoneSentence(raw, len(sentences), self.source, self.target, self.escape))
-            sentences.append(raw)
-        elif (
+        if (
             is_own
             or LETTER.search(text if self.escape else raw)
             or (self.escape and fold_width(text) != text)
@@ -127,8 +93,6 @@ def read_document(
     check_choice("source language", source, SOURCES)
     check_choice("target language", target, TARGETS)
     check_choice("format", format, FORMATS)
-    if not glossary and not memory and _is_lone_sentence(text, source):
-        return Document([text], [_LoneSentence(text, 0, source, target, format == "html")])
     check_unicode(text)
     reader = _Reader(source, target, Wording(glossary, memory, []), format == "html")
     if format == "html":
@@ -158,8 +122,6 @@ def check_unicode(text: str) -> None:
 
 def split_sentences(text: str, language: str) -> list[str]:
     """Cut raw text into its sentences, as they were written. A quotation stays whole."""
-    if _LONE_SENTENCE[language].fullmatch(text):
-        return [text]
     sentences = []
     for piece, is_content in split_layout(text):
         if is_content:

@@ -6,7 +6,7 @@ Kinds of span have markers of their own where they take different words around t
 
 LITERAL = "\ue000"  # a placeholder, address, code or glossary term: parsed as a proper noun
 NUMBER = "\ue001"  # a number or a range that may take a counter or a unit
-YEAR = "\ue002"  # an English number that looks like a year. Japanese must add 年 to those, and to no others.
+YEAR = "\ue002"  # a number that looks like a year. Japanese must add 年 to those, and to no others.
 DATE = "\ue003"  # a month and a day, with or without their year
 MONTH = "\ue004"  # a month of a given year
 TIME = "\ue005"  # a time on the clock
@@ -21,4 +21,4 @@ ORDERED = "\ue009"
 COMPLETE = DATE + MONTH + TIME + MONEY + SHARE + MEASURE
 MARKERS = LITERAL + NUMBER + YEAR + COMPLETE + ORDERED
 # What a model is shown in place of a marker that it has not learnt.
-GENERAL = dict.fromkeys(COMPLETE, NUMBER) | {ORDERED: LITERAL}
+GENERAL = dict.fromkeys(COMPLETE, NUMBER) | {YEAR: NUMBER, ORDERED: LITERAL}

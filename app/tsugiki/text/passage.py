@@ -3,15 +3,18 @@
 import html
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tsugiki.text.markers import LITERAL
+from tsugiki.text.markers import LITERAL, ORDERED
+from tsugiki.text.reading.capitals import in_small_letters
 from tsugiki.text.reading.edits import Edit, Role
 from tsugiki.text.reading.marked import MarkedText
+from tsugiki.text.reading.placeholders import is_unnumbered
 from tsugiki.text.reading.quotes import is_quote, target_marks
-from tsugiki.text.reading.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE
+from tsugiki.text.reading.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE, label_end
+from tsugiki.text.reading.sentences import LETTER as LETTER
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
 from tsugiki.text.wording import Wording
@@ -20,11 +23,10 @@ from tsugiki.text.writing.recalling import Recaller
 from tsugiki.text.writing.restoring import Filling, restore
 
 MOST_RECALLED = 8  # sentences in a row that are looked up as one unit, short of the whole passage
-LETTER = re.compile(r"[^\W\d_]")
 
 _DECORATION = f"{ORNAMENT}{EMOJI}{DIVIDER} "
-_LEADING = re.compile(f"[{_DECORATION}~～・–—―-]++")
-_TRAILING_BACKWARDS = re.compile(f"(?:[{_DECORATION}~～]|[–—-]++ )++")
+_LEADING = re.compile(rf"(?:[{_DECORATION}~～・…:：;；,，、–—―-]|\.{{2,}}+)++")
+_TRAILING_BACKWARDS = re.compile(rf"(?:[{_DECORATION}~～…]|\.{{2,}}+|[–—-]++ )++")
 _PARTICLE = re.compile(PARTICLE)
 _AS_MARKERS = str.maketrans(dict.fromkeys(ORNAMENT + EMOJI + DIVIDER, LITERAL))
 _KEPT_IN_ENGLISH = ENGLISH_MARKS | {ord("・"): "•"}
@@ -50,7 +52,7 @@ class _Sentence(NamedTuple):
     start: int
     end: int
     number: int  # among the document's sentences
-    text: str
+    text: str  # with the capitals that it came with
     offsets: list[int]  # in the passage, of each character of `text`
     inner: dict[int, list["_Part"]]  # quotations of several sentences, each one marker in `text`
 
@@ -148,6 +150,9 @@ class Passage:
         if self._marked.pairs.get(first) == last - 1:
             inner = self._read(self._marked.sentences(first + 1, last - 1), sentences)
             return self._decorated(_Quotation(first, last, inner), start, end)
+        if colon := label_end(shape, first, last, self._marked.pairs, self._marked.language):
+            rest = colon + len(shape[colon:end]) - len(shape[colon:end].lstrip(" "))
+            return self._read_range(start, colon, sentences) + self._read_range(rest, end, sentences)
         return self._decorated(self._read_sentence(first, last, sentences), start, end)
 
     def _read_sentence(self, start: int, end: int, sentences: list[str]) -> _Sentence:
@@ -169,8 +174,26 @@ class Passage:
                 at = pairs[at]
             else:
                 at += 1
-        sentences[number] = "".join(characters).translate(_AS_MARKERS)
-        return _Sentence(start, end, number, sentences[number], offsets, inner)
+        for at in self._ordered(characters, offsets, inner):
+            characters[at] = ORDERED
+        text = "".join(characters).translate(_AS_MARKERS)
+        sentences[number] = in_small_letters(text) if self._marked.language == "en" else text
+        return _Sentence(start, end, number, text, offsets, inner)
+
+    def _ordered(self, characters: list[str], offsets: list[int], inner: Container[int]) -> list[int]:
+        """The markers of a sentence that must keep their order, since a program fills them in that order."""
+        spans, pairs = self._marked.spans, self._marked.pairs
+        ordered: list[int] = []
+        in_tag = False
+        for at, character in enumerate(characters if spans else ()):
+            if character == LITERAL:
+                offset = offsets[at]
+                held = range(offset, pairs[offset - 1]) if at in inner else [offset]
+                outputs = [spans[place].output for place in held if place in spans]
+                if any(map(is_unnumbered, outputs)) or (in_tag and outputs and outputs[0].startswith("</")):
+                    ordered.append(at)
+                    in_tag = in_tag or outputs[0].startswith("<")
+        return ordered if len(ordered) > 1 else []
 
     def write(self, renderings: Sequence[Rendering]) -> str:
         words = self._write_parts(self._parts, renderings, False)
@@ -215,7 +238,7 @@ class Passage:
             return " " if after_emoji else as_it_was
         if self._target == "en":
             return " "
-        return "" if last_word.endswith(tuple("。、！？」』）")) else as_it_was
+        return "" if last_word.endswith(tuple("。、！？：」』）")) else as_it_was
 
     def _span_word(self, at: int) -> Word:
         span = self._marked.spans[at]
@@ -229,6 +252,13 @@ class Passage:
                 words.append(self._span_word(at))
             elif self._is_translated and self._target == "en":
                 words.append(Word(character.translate(_KEPT_IN_ENGLISH), [(at, at + 1)]))
+            elif (
+                self._is_translated
+                and character == "."
+                and at == part.end - 1
+                and at - 1 in self._marked.spans
+            ):
+                words.append(Word("。", [(at, at + 1)]))
             else:
                 words.append(Word(character, [(at, at + 1)]))
         return words

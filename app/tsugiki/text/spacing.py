@@ -18,6 +18,9 @@ _FIRST_SOUND = re.compile(
     "(?P<vowel>[AEIO][A-Z]|(?![Ee][uw]|[Oo]n[ce])[AEIOaeio][a-z]|8|[Uu](?:p|n[^i]|[lmr][^aeiou])|[Hh](?:our|onest))"
     "|(?![Hh](?:on|eir))[B-DF-HJ-NP-TV-WYZb-df-hj-np-tv-wyz][a-z]"
 )
+# A model may give "p.m." in two to four tokens.
+_HALF_OF_MERIDIEM = re.compile(r"\b[ap]\.\Z", re.I)
+_MERIDIEM = re.compile(r"\b[ap]\.m\.?\Z", re.I)
 _RUN_OF_MARKS = re.compile(r"[.!?]+")
 ENGLISH_MARKS = str.maketrans(
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -35,6 +38,10 @@ def ordinal_ending(figures: str) -> str:
     if figures[-2:-1] == "1":
         return "th"
     return {"1": "st", "2": "nd", "3": "rd"}.get(figures[-1], "th")
+
+
+def _ends_with(written: list[str], gaps: list[str], pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.search("".join(map(str.__add__, gaps[-4:], written[-4:]))))
 
 
 def _space_english(words: list[str], verbatim: Container[int], capital: bool) -> tuple[list[str], list[str]]:
@@ -81,9 +88,11 @@ def _space_english(words: list[str], verbatim: Container[int], capital: bool) ->
                     word = word.translate(STRAIGHT_QUOTES) if word in "“”‘’" else word
             elif not word[0].isalnum() and _RUN_OF_MARKS.fullmatch(word):
                 gap = ""
-            if word in _STOPS:
-                capital = True
-                word = "" if word == "." and previous.endswith(".") and previous[0].isalpha() else word
+            if word.lower() in ("m", "m.") and _ends_with(written, gaps, _HALF_OF_MERIDIEM):
+                gap, word, capital = "", word.lower(), False
+            elif word in _STOPS:
+                capital = word != "." or not _ends_with(written, gaps, _MERIDIEM)
+                word = "" if word == "." and previous.endswith(".") and previous[-2:-1].isalpha() else word
             elif previous in _TITLES and word.islower() and word not in _CLITICS:
                 word = word[0].upper() + word[1:]
             elif capital and word[:1].isalnum():

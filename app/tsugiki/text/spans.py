@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import regex
 
-from tsugiki.text.quantities import english_numbers, han_numbers
-from tsugiki.text.quantities.amounts import FIGURES
+from tsugiki.text.quantities import han_numbers, reader
+from tsugiki.text.quantities.amounts import FIGURES, Place
 from tsugiki.text.reading import literals
+from tsugiki.text.reading.capitals import in_small_letters
 from tsugiki.text.reading.edits import Edit, Role, Span, literal
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.wording import Terms
@@ -25,22 +26,12 @@ class Protected(NamedTuple):
 
 
 _PLAIN_CJK = "ぁ-ゖァ-ヺー々一-鿿、。「」！？"
-# Text in which none of these is found needs no change at all.
-_NOTABLE = {
-    "en": re.compile(
-        r"[^a-z ,.'?!\"-]|[ .'-][ .'-](?<!\. )|[.][a-z]|-(?<![a-z]-)"
-        r"|t(?:een|(?:y|ie)(?:(?<=[nrfxhe]ty)|(?<=[nrfxhe]tie))|housand)|hundred|illion| point "
-    ),
-    "ja": re.compile(f"[^{_PLAIN_CJK}]|[十百千万萬億兆零]|[一二三四五六七八九][一二三四五六七八九時点]"),
-    "zh": re.compile(
-        f"[^{_PLAIN_CJK}，“”]|[十百千万萬億亿零]|[一二三四五六七八九两兩][一二三四五六七八九点點时時]"
-    ),
-}
-_LONGEST_PLAIN_WORD = re.compile("(?<![a-z])[a-z]{65}")
 
 _SIGNS = str.maketrans("＠＃＄％＆＊＋＝＿／￥￡’‐‑", "@#$%&*+=_/¥£'--")
 _BINDING = re.compile("(?<=[!-~])[．：－](?=[!-~])|－(?=[0-9])")
+_LONG_DASH = re.compile("(?<=[0-9])[ーｰ―─](?=[0-9])")  # typed for a hyphen, as in ３ー１２ー７
 _THOUSANDS = re.compile("(?<=[0-9])(?:，|、(?=0))(?=[0-9]{3}(?![0-9]))")
+_CHINESE_THOUSANDS = re.compile("(?<=[0-9])，(?=0[0-9]{2}(?![0-9]))")  # that comma mostly parts clauses
 _WIDE_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _HALF_WIDTH_MARKS = str.maketrans("｡､｢｣･", "。、「」・")
 _WIDE_MARKS = _HALF_WIDTH_MARKS | str.maketrans("!?():;[]~〜", "！？（）：；［］～～")
@@ -57,12 +48,11 @@ _GLUE = re.compile(r"[-/:._]?")
 
 @cache
 def _scanner(language: str) -> regex.Pattern[str]:
+    spelled = reader.spelled_start(language)
     if language == "en":
-        spelled = rf"\b{english_numbers.SPELLED_START}"
         plain = rf"(?<!\w)(?:(?!{spelled})[A-Za-z]{{1,40}}+,? (?=[A-Za-z0-9]))++"
     else:
-        spelled = f"[{han_numbers.NUMERALS}]"
-        plain = rf"[[{_PLAIN_CJK}]--{spelled}]+(?!\p{{M}}|[゛゜ﾞﾟ])"
+        plain = rf"[[{_PLAIN_CJK}]--[{han_numbers.NUMERALS}元]]+(?!\p{{M}}|[゛゜ﾞﾟ])"
     kinds = {
         "plain": plain,  # only to step over ordinary words quickly
         "divider": literals.DIVIDER,
@@ -74,20 +64,11 @@ def _scanner(language: str) -> regex.Pattern[str]:
         "space": r"(?! [^\s\p{Cc}\p{Cf}])[\s\p{Cc}][\s\p{Cc}\p{Cf}]*+",
         "invisible": r"[\p{Cf}\p{Variation_Selector}]++",
         "variant": r"[ｦ-ﾟﬀ-ﬆ\u2e80-\u2fd5\u3300-\u3357㍻-㍿\uf900-\ufaff㈠-㉃\U0001d400-\U0001d6a3]++"
-        r"|\p{L}[\p{M}゛゜ﾞﾟ--\p{Variation_Selector}]{1,8}+" + ("|…" if language == "en" else ""),
+        r"|\p{L}[\p{M}゛゜ﾞﾟ--\p{Variation_Selector}]{1,8}+",
+        "plural": r"(?<=[A-Za-z]{2})\((?:e?s|E?S)\)",  # the "(s)" of "file(s)"
         "ornament": literals.ORNAMENT,
     }
     return regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items()), regex.V1)
-
-
-def is_plain(text: str, language: str) -> bool:
-    """Whether `text` is sure to hold no span and to be normal already."""
-    if language != "en":
-        return not _NOTABLE[language].search(text)
-    if not text.isascii() or text.startswith(" ") or text.endswith(" "):
-        return False
-    lower = text.lower()
-    return not (_NOTABLE["en"].search(lower) or (len(text) > 64 and _LONGEST_PLAIN_WORD.search(lower)))
 
 
 def _fold(text: str, language: str) -> str:
@@ -95,12 +76,14 @@ def _fold(text: str, language: str) -> str:
     if text.isascii():
         return text
     text = _BINDING.sub(lambda mark: mark[0].translate(_WIDE_ASCII), fold_width(text).translate(_SIGNS))
-    return text if language == "zh" else _THOUSANDS.sub(",", text)  # in Chinese, that comma parts clauses
+    text = _LONG_DASH.sub("-", text)
+    return (_CHINESE_THOUSANDS if language == "zh" else _THOUSANDS).sub(",", text)
 
 
 def _scan(raw: str, text: str, offset: int, language: str, target: str) -> Iterator[Edit]:
     """Find the edits in `text`, the folded form of `raw`, and shift them by `offset`."""
     search, at = _scanner(language).search, 0
+    previous: Edit | None = None
     while found := search(text, at):
         kind, (start, at) = found.lastgroup, found.span()
         edit: Edit | None
@@ -109,15 +92,21 @@ def _scan(raw: str, text: str, offset: int, language: str, target: str) -> Itera
         if kind in _ROLES:
             edit = literal(start, at, raw[start:at], _ROLES[kind])
         elif kind == "code":
-            edit = literal(start, at, found[0])
-        elif kind == "figures" and language == "en":
-            edit = english_numbers.read_figures(text, start, found[0], target)
+            # 5V and 9am-5pm look like code.
+            edit = (
+                reader.read_kind(Place(text, start, language, target, previous))
+                if text[start].isdigit()
+                else None
+            )
+            edit = (
+                edit if edit and (edit.end >= at or text[edit.end] in "/(") else literal(start, at, found[0])
+            )
         elif kind == "figures":
-            edit = han_numbers.read_figures(text, start, found[0], language, target)
-        elif kind == "spelled" and language == "en":
-            edit = english_numbers.read_spelled(text, start, target)
+            edit = reader.read_figures(Place(text, start, language, target, previous), found[0])
         elif kind == "spelled":
-            edit = han_numbers.read_spelled(text, start, language, target)
+            edit = reader.read_spelled(Place(text, start, language, target, previous))
+        elif kind == "plural":
+            edit = Edit(start, at, found[0][1:-1])
         elif kind == "variant":
             voiced = found[0].replace("゛", "\u3099").replace("゜", "\u309a")
             edit = Edit(start, at, unicodedata.normalize("NFKC", voiced))
@@ -127,7 +116,7 @@ def _scan(raw: str, text: str, offset: int, language: str, target: str) -> Itera
             is_space = kind == "space" and not (wraps and not text[at : at + 1].isascii())
             edit = Edit(start, at, " " if is_space else "")
         if edit:
-            at = edit.end
+            at, previous = edit.end, edit
             yield Edit(edit.start + offset, at + offset, edit.text, edit.span)
 
 
@@ -224,7 +213,8 @@ def usual_marks(text: str, language: str) -> str:
 
 def protect(text: str, language: str, target: str) -> Protected:
     """Normalise one sentence of `language`, and replace each span by its marker."""
-    if is_plain(text, language):
-        return Protected(text, ())
     marked, edits = apply_edits(text, language, target)
-    return Protected(" ".join(usual_marks(marked, language).split()), [e.span for e in edits if e.span])
+    normal = " ".join(usual_marks(marked, language).split())
+    return Protected(
+        in_small_letters(normal) if language == "en" else normal, [e.span for e in edits if e.span]
+    )

@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.words.english import ANY_OTHER
-from tsugiki.text.markers import LITERAL, NUMBER, YEAR
+from tsugiki.text.markers import DATE, LITERAL, MEASURE, MONEY, MONTH, NUMBER, ORDERED, SHARE, TIME, YEAR
 from tsugiki.text.reading.width import fold_width
 
 if TYPE_CHECKING:
     from opencc import OpenCC
 
 SEGMENTER = "segmenter.bin"
-MARKER_TAGS = {LITERAL: "NNP", NUMBER: "CD", YEAR: "CD"}
-STAND_INS = {LITERAL: "Zarko", NUMBER: "12", YEAR: "1987"}
+# A number with its unit parses as the unit would, since that is the head of the two.
+_NOUNS = {DATE: "今天", MONTH: "去年", TIME: "下午", MONEY: "美元", MEASURE: "公里"}
+STAND_INS = {LITERAL: "Zarko", ORDERED: "Zarko", NUMBER: "12", YEAR: "1987", SHARE: "12%"} | _NOUNS
+MARKER_TAGS = {LITERAL: "NNP", ORDERED: "NNP", NUMBER: "CD", YEAR: "CD", SHARE: "CD"} | dict.fromkeys(
+    _NOUNS, "NN"
+)
 
 HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN_RUN = re.compile(f"[{HAN}]{{1,200}}")  # bounded, because the dictionaries are slow on endless runs
@@ -32,7 +36,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _DIGITS = re.compile(r"\d")
-_ENDS_NUMBER = re.compile(rf"[\d{NUMBER}]")
+_ENDS_NUMBER = re.compile(rf"[\d{NUMBER}{YEAR}]")
 _NUMERAL = "两"
 _SAME_MARKS = str.maketrans("「」『』‘’｡､", "“”“”“”。、")
 

@@ -3,12 +3,13 @@
 import re
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
+from tsugiki.text.markers import DATE, GENERAL, LITERAL, MARKERS, MONTH, NUMBER, ORDERED, TIME, YEAR
 from tsugiki.text.reading.width import fold_width
 
 _STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”„", "'''\"\"\"")
-MARKER_TAGS = {LITERAL: "NNP", NUMBER: "CD", YEAR: "CD"}
-STAND_INS = {LITERAL: "Zarko", NUMBER: "12", YEAR: "1987"}
+MARKER_TAGS = {marker: "NNP" if GENERAL.get(marker, marker) == LITERAL else "CD" for marker in MARKERS}
+STAND_INS = dict.fromkeys(MARKERS, "12") | {LITERAL: "Zarko", ORDERED: "Zarko", TIME: "10:30"}
+STAND_INS |= {YEAR: "1987", DATE: "01/31/2001", MONTH: "1987"}
 
 _LETTER = r"[^\W\d_]"
 _WORD_CHARACTER = r"(?:[^\W_]|[\u0300-\u036f\xad])"  # with combining accents and the soft hyphen

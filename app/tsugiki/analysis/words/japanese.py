@@ -10,12 +10,31 @@ from typing import Any, NamedTuple
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.words.japanese_tags import universal_tags
 from tsugiki.text.japanese.mecab import PIECE, new_tagger
-from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
+from tsugiki.text.markers import (
+    COMPLETE,
+    DATE,
+    LITERAL,
+    MARKERS,
+    MEASURE,
+    MONEY,
+    MONTH,
+    NUMBER,
+    ORDERED,
+    SHARE,
+    TIME,
+    YEAR,
+)
 from tsugiki.text.reading.width import fold_width
 
 _NAME, _NUMERAL = "堺", "5"  # one character each, so that MeCab cannot cut them
-MARKER_TAGS = {LITERAL: "名詞-固有名詞-一般", NUMBER: "名詞-数詞", YEAR: "名詞-数詞"}
-STAND_INS = {LITERAL: _NAME, NUMBER: _NUMERAL, YEAR: _NUMERAL}
+_FOR_MECAB = {LITERAL: _NAME, ORDERED: _NAME} | dict.fromkeys(COMPLETE, "円")
+MARKER_TAGS = dict.fromkeys(LITERAL + ORDERED, "名詞-固有名詞-一般") | dict.fromkeys(
+    NUMBER + YEAR, "名詞-数詞"
+)
+# A number with its unit parses as the unit would, since that is the head of the two.
+MARKER_TAGS |= dict.fromkeys(COMPLETE, "名詞-普通名詞-助数詞可能")
+STAND_INS = {LITERAL: _NAME, ORDERED: _NAME, NUMBER: _NUMERAL, YEAR: _NUMERAL}
+STAND_INS |= {DATE: "日", MONTH: "月", TIME: "時", MONEY: "円", SHARE: "割", MEASURE: "メートル"}
 # UniDic lacks these variants. Only MeCab sees the replacements.
 _VARIANTS = {",": "，", "｡": "。", "､": "、", "｢": "「", "｣": "」", '"': "”", "'": "’", "‘": "’", "“": "”"}
 
@@ -53,7 +72,7 @@ def _entries(line: str) -> tuple[_Entry, ...]:
 
 
 def _stand_in(whole: re.Match[str]) -> str:
-    return f" {_NAME if whole[0] == LITERAL else _NUMERAL} "
+    return f" {_FOR_MECAB.get(whole[0], _NUMERAL)} "
 
 
 def tokenize(text: str) -> Sentence:

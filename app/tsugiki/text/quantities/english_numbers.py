@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from tsugiki.text.quantities import amounts
-from tsugiki.text.quantities.amounts import DECIMAL
+from tsugiki.text.quantities.amounts import DECIMAL, Number
 from tsugiki.text.reading.edits import Edit
 
 _CARDINALS = (  # noqa: SIM905
@@ -29,48 +29,54 @@ _DECADES = {word[:-1] + "ies": CARDINALS[word] for word in _TENS}
 _VALUES = CARDINALS | ORDINALS | _DECADES
 
 
-def _words(low: int, high: int, among: dict[str, int] = CARDINALS | ORDINALS) -> str:
+def words_for(low: int, high: int, among: dict[str, int] = CARDINALS | ORDINALS) -> str:
     return rf"(?:{'|'.join(word for word, value in among.items() if low <= value <= high)})\b"
 
 
 # A number may go on only after a cardinal, and never into a part that belongs to the next number.
 _ON = r"(?<!st|nd|rd|th)[ -]"
-_UNIT = rf"(?!(?<= )second\b(?! (?:of|century|floor|birthday))){_words(1, 9)}"
-_TENS_AND_UNIT = rf"{_words(20, 90)}(?:{_ON}{_UNIT}(?!(?<= [a-z]{{3}})-|(?<= [a-z]{{4}})-))?"
-_BELOW_100 = rf"(?:{_TENS_AND_UNIT}|{_words(1, 19)})"
+_UNIT = rf"(?!(?<= )second\b(?! (?:of|century|floor|birthday))){words_for(1, 9)}"
+_TENS_AND_UNIT = rf"{words_for(20, 90)}(?:{_ON}{_UNIT}(?!(?<= [a-z]{{3}})-|(?<= [a-z]{{4}})-))?"
+_BELOW_100 = rf"(?:{_TENS_AND_UNIT}|{words_for(1, 19)})"
 _HUNDREDS = rf"(?:{_ON}hundred(?:th)?\b(?: (?:and )?(?>{_BELOW_100})(?![ -]hundred))?)"
 _GROUP = rf"(?>{_BELOW_100}{_HUNDREDS}?)"
-_SCALE = _words(1000, 10**12)
-_DIGIT = _words(0, 9, CARDINALS)
+_SCALE = words_for(1000, 10**12)
+_DIGIT = words_for(0, 9, CARDINALS)
 _HEAD = (
     rf"(?:half an?|(?:a )?quarter of a|an?|{_BELOW_100} and a half)(?= {_SCALE})"
     rf"|(?:{_BELOW_100}|zero) point(?: {_DIGIT}){{1,6}}|{_GROUP}|(?:a|{DECIMAL}){_HUNDREDS}|{DECIMAL}"
 )
 _FIRST_GROUP = re.compile(rf"(?:{_HEAD})(?:[ -](?P<scale>{_SCALE}))?", re.I | re.A)
 _NEXT_GROUP = re.compile(rf"(?<!th),? (?:and )?{_GROUP}(?:[ -](?P<scale>{_SCALE}))?", re.I | re.A)
-# From 501 to 2099, or a range from there. Round hundreds below 1600 are far more often amounts.
-_YEAR_FIGURES = re.compile(r"(?!(?:[5-9]|1[0-5])00\b)(?:[5-9]|1[0-9]|20)[0-9]{2}(?: ?[-–] ?[0-9]{2,4})?")
 _YEAR = re.compile(
-    rf"(eighteen|nineteen|twenty)[ -]({_TENS_AND_UNIT}|{_words(10, 19)}|oh[ -]{_DIGIT})"
+    rf"(eighteen|nineteen|twenty)[ -]({_TENS_AND_UNIT}|{words_for(10, 19)}|oh[ -]{_DIGIT})"
     r"(?![-\w]| (?:hundred|thousand|\w+illion|dollar|cent|year))",
     re.I | re.A,
 )
 _RANGE_END = re.compile(
-    rf"(?: to | or | and | ?[-–] ?)[$£€¥]?({DECIMAL}|{_words(1, 90, CARDINALS)}) ({_words(100, 10**12)})",
+    rf"(?: to | or | and | ?[-–] ?)[$£€¥]?({DECIMAL}|{words_for(1, 90, CARDINALS)})"
+    rf" ({words_for(100, 10**12)})",
     re.I | re.A,
 )
 _RANGE = re.compile(rf"({DECIMAL})[-–]({DECIMAL}) ({_SCALE})", re.I | re.A)
 _ENDING = re.compile(r"(?:(?P<th>st|nd|rd|th|ST|ND|RD|TH)|(?<=0)'?s)(?![A-Za-z0-9])")
-_MONEY_SCALE = re.compile(rf"(?:{'|'.join(_MONEY_SCALES)})\b", re.I | re.A)
+_MONEY_SCALE = re.compile(rf" ?({'|'.join(_MONEY_SCALES)})\b", re.I | re.A)
+_SIGNED = re.compile(rf"([-−+±]?)({DECIMAL}|\.[0-9]{{1,9}}(?![0-9]))")
+_ENDS_SENTENCE = re.compile(
+    r"\.(?:\s*$|[\"”]| +[\"“]?(?![A-Z]{2,4}\b|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+    r"|Eastern|Pacific|Central|(?:[A-Z][a-z]+ ){1,2}[Tt]ime\b"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? [0-9])[A-Z])"
+)
 _PARTS = re.compile(r"[a-z]+|[0-9][0-9,.]*")
 
 # Where a spelled number may start. A scale word alone, as in "a few hundred", is no exact number.
 SPELLED_START = (
-    rf"(?=[A-Za-z]++\b)(?i:{_words(0, 90, _VALUES)}|(?:half an?|(?:a )?quarter of a|a) {_words(100, 10**12)})"
+    rf"(?=[A-Za-z]++\b)(?i:{words_for(0, 90, _VALUES)}"
+    rf"|(?:half an?|(?:a )?quarter of a|a) {words_for(100, 10**12)})"
 )
 
 
-def _value(phrase: str) -> Decimal:
+def value_of(phrase: str) -> Decimal:
     """The value of one group, such as "two hundred and five thousand"."""
     value, place = Decimal(0), Decimal(1)
     for part in _PARTS.findall(phrase.lower()):
@@ -92,13 +98,13 @@ def _read_groups(text: str, start: int) -> tuple[Decimal, int] | None:
     group = _FIRST_GROUP.match(text, start)
     if not group:
         return None
-    value = _value(group[0])
+    value = value_of(group[0])
     while group["scale"] and (following := _NEXT_GROUP.match(text, group.end())):
         is_list = following[0].startswith(",") and "hundred" not in following[0] and not following["scale"]
-        if is_list or _value(following[0]) >= _VALUES[group["scale"].lower()]:
+        if is_list or value_of(following[0]) >= _VALUES[group["scale"].lower()]:
             break
         group = following
-        value += _value(group[0])
+        value += value_of(group[0])
     if group["scale"] and text.startswith(" and a half", group.end()):
         return value + _VALUES[group["scale"].lower()] // 2, group.end() + len(" and a half")
     return value, group.end()
@@ -107,20 +113,48 @@ def _read_groups(text: str, start: int) -> tuple[Decimal, int] | None:
 def _shared_scale(text: str, end: int, value: Decimal) -> int:
     """The scale that the 5 of "5 to 10 million" takes from the range's other end."""
     other = _RANGE_END.match(text, end)
-    return _VALUES[other[2].lower()] if other and value < _value(other[1]) <= value * 10 else 1
+    return _VALUES[other[2].lower()] if other and value < value_of(other[1]) <= value * 10 else 1
+
+
+def after_stop(text: str, end: int) -> int:
+    """Where an abbreviation that reaches `end` ends: after its full stop, unless the sentence needs that."""
+    return end + (
+        text.startswith(".", end) and not text.startswith("..", end) and not _ENDS_SENTENCE.match(text, end)
+    )
+
+
+def number_at(text: str, start: int, target: str, is_money: bool = False) -> Number | None:
+    """Read a cardinal number of any size, with its scale word. After a currency sign, 5m is five million."""
+    figures = _SIGNED.match(text, start)
+    sign = figures[1] if figures else ""
+    if figures and figures[2][0] == ".":
+        return Number(figures.end(), Decimal(figures[2]), figures[2], sign)
+    if not (read := _read_groups(text, start + len(sign))):
+        return None
+    value, end = read
+    if not figures and _PARTS.findall(text[start:end].lower())[-1] in ORDINALS:
+        return None
+    if is_money and (short := _MONEY_SCALE.match(text, end)):
+        value, end = value * _MONEY_SCALES[short[1].lower()], short.end()
+    scale = _shared_scale(text, end, value)
+    if figures and end == figures.end() and scale == 1:
+        return Number(end, value, figures[2], sign)
+    return Number(end, value * scale, amounts.write_amount(value * scale, target), sign)
 
 
 def read_spelled(text: str, start: int, target: str) -> Edit | None:
-    """Read the number that starts where SPELLED_START matched; None if it stays a word."""
+    """Read the spelled number at `start`; None if it stays a word."""
     if year := _YEAR.match(text, start):
-        figures = amounts.plain(_value(year[1]) * 100 + _value(year[2]))
+        figures = amounts.plain(value_of(year[1]) * 100 + value_of(year[2]))
         return amounts.year(amounts.number(start, year.end(), figures, figures))
     if read := _read_groups(text, start):
         value, end = read
         value *= _shared_scale(text, end, value)
     else:
         word = _PARTS.findall(text[start : start + 12].lower())[0]
-        value, end = _value(word), start + len(word)
+        if word not in _VALUES:
+            return None
+        value, end = value_of(word), start + len(word)
     if amounts.is_small(amounts.plain(value)):
         return None
     last = _PARTS.findall(text[start:end].lower())[-1]
@@ -133,14 +167,11 @@ def read_figures(text: str, start: int, figures: str, target: str) -> Edit:
     end = start + len(figures)
     sign = figures[0] if figures[0] in "-−+±" else ""
     if scaled := _RANGE.match(text, start):
-        ends = [_value(f"{scaled[side]} {scaled[3]}") for side in (1, 2)]
+        ends = [value_of(f"{scaled[side]} {scaled[3]}") for side in (1, 2)]
         return amounts.amounts(start, scaled.end(), ends, target)
     if (value := amounts.decimal_value(figures[len(sign) :])) is not None:
         if (read := _read_groups(text, start + len(sign))) and read[1] > end:
             return amounts.amounts(start, read[1], [read[0]], target, sign)
-        if start and text[start - 1] in "$£€¥" and (short := _MONEY_SCALE.match(text, end)):
-            value *= _MONEY_SCALES[short[0].lower()]
-            return amounts.amounts(start, short.end(), [value], target, sign)
         if (scale := _shared_scale(text, end, value)) > 1:
             return amounts.amounts(start, end, [value * scale], target, sign)
     edit = amounts.copied_figures(start, figures)
@@ -149,5 +180,4 @@ def read_figures(text: str, start: int, figures: str, target: str) -> Edit:
         return edit._replace(end=ending.end(), text=edit.text + suffix)
     if text[end : end + 1].isalpha():
         return edit._replace(text=edit.text + " ")  # 50km, 5pm
-    is_price = start and text[start - 1] in "$£€¥"
-    return amounts.year(edit) if _YEAR_FIGURES.fullmatch(figures) and not is_price else edit
+    return amounts.year(edit) if amounts.looks_like_year(figures) else edit

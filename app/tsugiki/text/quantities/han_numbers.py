@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from tsugiki.text.japanese.readings import morphemes
 from tsugiki.text.quantities import amounts
-from tsugiki.text.quantities.amounts import DECIMAL
+from tsugiki.text.quantities.amounts import DECIMAL, Number
 from tsugiki.text.reading.edits import Edit
 
 DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六七八九")} | {"零": 0, "两": 2, "兩": 2}
@@ -26,11 +26,14 @@ _PARTS = re.compile(f"{DECIMAL}|万亿|萬億|.")
 _RUN = re.compile(f"[{NUMERALS}]{{1,40}}")
 _DIGIT_BY_DIGIT = re.compile(f"(?={_DIGIT}{{4}}|{_DIGIT}{{1,2}}[〇零]){_DIGIT}{{2,40}}+(?![十百千])")
 _POINT = re.compile(
-    f"[点點・]({_DIGIT}{{1,6}})([万萬億亿]|(?=[倍%米元度秒个個吨噸克]|公[里斤]|パーセント|キロ|メートル|[。，]|$))"
+    f"[点點・]({_DIGIT}{{1,6}})([万萬億亿]|(?=[倍%米元度秒吨噸克]|[个個][百小月]|公[里斤]|パーセント|キロ|メートル|[。，]|$))"
 )
 _NEIGHBOURS = re.compile("一二|一两|二三|两三|兩三|三四|四五|五六|六七|七八|八九")
-_UP_TO_59 = "[0-5]?[0-9]|[二三四五]?十[一二三四五六七八九]?|零?[一二三四五六七八九两兩]"
-_CLOCK = re.compile(f"({_UP_TO_59})[時时点點](?:半|({_UP_TO_59})分(?![前間の钟鐘]))")
+UP_TO_99 = "(?:[0-9]{1,2}(?![0-9])|[二三四五六七八九]?十[一二三四五六七八九]?|[〇零一二三四五六七八九两兩])"
+_YEAR_UNIT = re.compile(" ?年(?![間间分]|以上|[もの]?[前後后](?![半期]))")
+_KILO = re.compile("千(?:[米克瓦卡]|字节)")
+_MORE = re.compile("[多余]([万萬億亿])")
+_DECIMALS = re.compile(f"[点點・]({_DIGIT}{{1,6}})(?![十百千分刻])([万萬億亿]?)")
 _RANGE_END = re.compile(f"(?:[-–~～〜、到至]|から)({_COUNT})([百千]?[万萬億亿兆]|[百千])")
 _VAGUE_BEFORE = tuple("数數何几幾")
 _VAGUE_AFTER = tuple("几幾")
@@ -90,25 +93,23 @@ def _is_part_of_a_word(text: str, start: int, end: int, language: str) -> bool:
     return end not in ends or any(word.kind == "固有名詞" for word in inside)
 
 
-def _read_clock(text: str, start: int, target: str) -> Edit | None:
-    clock = _CLOCK.match(text, start)
-    if not clock or (hour := value_of(clock[1])) > 24:
-        return None
-    minute = value_of(clock[2]) if clock[2] else 30
-    key = f"{hour}:{minute:02}"
-    output = key if target == "en" else f"{hour}時{minute}分" if clock[2] else f"{hour}時半"
-    return amounts.number(start, clock.end(), output, key)
+def integer(numeral: str) -> int:
+    """The value of a whole number, which may be spelled digit by digit, as 二〇二一 is."""
+    if numeral.isascii():
+        return int(numeral)
+    return int(_in_figures(numeral) if all(digit in DIGITS for digit in numeral) else value_of(numeral))
 
 
-def _read_rough(text: str, start: int, run: str, target: str) -> Edit | None:
+def is_vague(text: str, start: int) -> bool:
+    """Whether the numeral at `start` is that of 数百 or 几十."""
+    return text.endswith(_VAGUE_BEFORE, 0, start) and text[start] not in DIGITS
+
+
+def _rough_ends(run: str) -> list[Decimal]:
     """Read neighbouring digits as a range: 四五十 is forty or fifty, and 十五六 fifteen or sixteen."""
     pair = _NEIGHBOURS.search(run)
-    if not pair or len(run) == 2:
-        return None
-    ends = [run[: pair.start()] + digit + run[pair.end() :] for digit in pair[0]]
-    if any(_numeral_at(numeral) != numeral for numeral in ends):
-        return None
-    return amounts.amounts(start, start + len(run), [value_of(numeral) for numeral in ends], target)
+    ends = [run[: pair.start()] + digit + run[pair.end() :] for digit in pair[0]] if pair else []
+    return list(map(value_of, ends)) if all(_numeral_at(numeral) == numeral for numeral in ends) else []
 
 
 def _shared_scale(text: str, end: int, value: Decimal) -> Decimal:
@@ -118,26 +119,54 @@ def _shared_scale(text: str, end: int, value: Decimal) -> Decimal:
     return value_of("1" + other[2]) if other and shared else Decimal(1)
 
 
+def numbers_at(text: str, start: int, language: str, target: str) -> tuple[list[Number], bool]:
+    """Read a number, or the two of 四五十. The flag is for one like 三千多万, which says "more than"."""
+    sign = text[start] if text.startswith(tuple("-−+±"), start) else ""
+    start += len(sign)
+    numeral = _numeral_at(text, start)
+    run = _RUN.match(text, start)
+    if run and len(run[0]) > len(numeral):
+        ends = [] if len(run[0]) == 2 or _IDIOM.match(text, start) else _rough_ends(run[0])
+        return [Number(run.end(), end, amounts.write_amount(end, target)) for end in ends], False
+    if (
+        language == "zh"
+        and len(numeral) > 1
+        and (_KILO.match(text, start + len(numeral) - 1) or (numeral[-1] == "兆" and numeral[0].isdigit()))
+    ):
+        numeral = numeral[:-1]
+    if not numeral:
+        return [], False
+    end, value = start + len(numeral), value_of(numeral, language)
+    if run and (point := _DECIMALS.match(text, end)):
+        value, end = (value + Decimal("0." + _in_figures(point[1]))) * _MYRIADS.get(point[2], 1), point.end()
+    if more := _MORE.match(text, end):
+        value, end = value * _MYRIADS[more[1]], more.end()
+    scale = _shared_scale(text, end, value)
+    written = amounts.write_amount(value * scale, target)
+    if scale == 1 and not more and numeral.isascii():
+        written = numeral
+    elif scale == 1 and not more and target != "en" and numeral[:-1].isascii() and numeral[-1] in _MYRIADS:
+        written = numeral.replace("亿", "億").replace("萬", "万")
+    return [Number(end, value * scale, written, sign)], bool(more)
+
+
+def _as_year(edit: Edit, text: str) -> Edit:
+    """Mark 1987年 as a year, so that it can be told from 30年, a length of time."""
+    is_year = edit.span and amounts.looks_like_year(edit.span.output) and _YEAR_UNIT.match(text, edit.end)
+    return amounts.year(edit) if is_year else edit
+
+
 def read_spelled(text: str, start: int, language: str, target: str) -> Edit:
     """Read from the Han numeral at `start`. What is no large, exact number is left as it is."""
     found = _RUN.match(text, start)
     run = found[0] if found else text[start]
     unchanged = Edit(start, start + len(run), run)
-    if text.endswith(_VAGUE_BEFORE, 0, start) and run[0] not in DIGITS:
+    if not found or is_vague(text, start):
         return unchanged
-    if text.startswith("百分之", start) and (share := _numeral_at(text, start + 3)):
-        end = start + 3 + len(share)
-        figures = amounts.plain(value_of(share))
-        if point := re.match(f"[点點]({_DIGIT}+)", text[end : end + 8]):
-            figures, end = f"{figures}.{_in_figures(point[1])}", end + point.end()
-        edit = amounts.copied_figures(start, figures)
-        return edit._replace(end=end, text=edit.text + "%")
-    if clock := _read_clock(text, start, target):
-        return clock
     if (digits := _DIGIT_BY_DIGIT.match(text, start)) and not _IDIOM.match(text, start):
-        return amounts.copied_figures(start, _in_figures(digits[0]))._replace(end=digits.end())
-    if rough := _read_rough(text, start, run, target):
-        return rough
+        return _as_year(
+            amounts.copied_figures(start, _in_figures(digits[0]))._replace(end=digits.end()), text
+        )
     numeral = _numeral_at(text, start) or run[0]
     end = start + len(numeral)
     if len(numeral) < len(run) and len(numeral) < 3:
@@ -155,14 +184,12 @@ def read_spelled(text: str, start: int, language: str, target: str) -> Edit:
     ):
         return unchanged
     if value < 10_000 and text.startswith("年", end):
-        return amounts.copied_figures(start, amounts.plain(value))._replace(end=end)
+        return _as_year(amounts.copied_figures(start, amounts.plain(value))._replace(end=end), text)
     return amounts.amounts(start, end, [value], target)
 
 
 def read_figures(text: str, start: int, figures: str, language: str, target: str) -> Edit:
     """Read `figures` with the Han units that follow it."""
-    if clock := _read_clock(text, start, target):
-        return clock
     sign = figures[0] if figures[0] in "-−+±" else ""
     low, dash, _ = figures[len(sign) :].replace("–", "-").partition("-")
     if (value := amounts.decimal_value(low)) is None:
@@ -175,7 +202,7 @@ def read_figures(text: str, start: int, figures: str, language: str, target: str
     end = first + len(numeral)
     is_mega = language == "zh" and numeral.endswith("兆")
     if dash or is_mega or end <= start + len(figures) or _is_part_of_a_word(text, first, end, language):
-        return amounts.copied_figures(start, figures)
+        return _as_year(amounts.copied_figures(start, figures), text)
     value = value_of(numeral, language)
     if target != "en" and numeral[:-1] == low and numeral[-1] in _MYRIADS:
         output = figures + numeral[-1].replace("亿", "億").replace("萬", "万")

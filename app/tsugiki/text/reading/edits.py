@@ -3,35 +3,31 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tsugiki.text.markers import LITERAL, NUMBER, YEAR
+from tsugiki.text.markers import LITERAL
 
 
 class Role(Enum):
     """What a span does in its sentence."""
 
     NOUN = auto()  # a placeholder, address or piece of code
-    NUMERAL = auto()
-    YEAR = auto()
+    QUANTITY = auto()
     TERM = auto()  # of a glossary
     ORNAMENT = auto()  # symbols, left out of the sentence where they stand at its edge
     EMOJI = auto()  # an ornament that may also end a sentence
     DIVIDER = auto()  # always stands between sentences, as <br> does
 
 
-_MARKERS = {Role.NUMERAL: NUMBER, Role.YEAR: YEAR}
-
-
 class Span(NamedTuple):
-    """`output` must appear in the translation; `key` is equal for the same thing in any language."""
+    """`output` must appear in the translation; `key` is equal for the same thing in any language.
+
+    A quantity's key is its value and then, after a space, what a translator may leave out: its unit or year.
+    """
 
     output: str
     key: str
     role: Role = Role.NOUN
     markup: bool = False  # the output is HTML already, and is not escaped
-
-    @property
-    def marker(self) -> str:
-        return _MARKERS.get(self.role, LITERAL)
+    marker: str = LITERAL
 
 
 class Edit(NamedTuple):
@@ -46,3 +42,7 @@ class Edit(NamedTuple):
 def literal(start: int, end: int, output: str, role: Role = Role.NOUN, markup: bool = False) -> Edit:
     """Fix the output of the characters `start:end`."""
     return Edit(start, end, LITERAL, Span(output, output, role, markup))
+
+
+def quantity(start: int, end: int, marker: str, output: str, key: str) -> Edit:
+    return Edit(start, end, marker, Span(output, key, Role.QUANTITY, marker=marker))

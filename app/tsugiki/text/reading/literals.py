@@ -4,11 +4,11 @@ Each is either bounded or can start only once in a run of the characters that it
 searching stays linear in the length of the text.
 """
 
-from tsugiki.text.reading.placeholders import PERCENT_PLACEHOLDER
+from tsugiki.text.reading.placeholders import PERCENT_PLACEHOLDER, WEBLATE
 from tsugiki.text.scripts import CJK
 
 _ALNUM = "A-Za-z0-9"
-_START = rf"(?<![{_ALNUM}_])"
+_START = rf"(?<![{_ALNUM}_À-ÖØ-öø-ɏ])"
 _END = rf"(?![{_ALNUM}_])"
 _NAME = rf"[A-Za-z_][{_ALNUM}_]*+"
 
@@ -62,14 +62,12 @@ def address(language: str) -> str:
     )
 
 
-_UNIT = (
-    "(?i:st|nd|rd|th|s|[ap]m|[kcmn]?m|[km]?g|[mk]?l|[kmgt]i?b|[kmg]?hz|[km]?w"
-    "|ms|min|sec|hrs?|h|mph|ft|in|oz|lbs?|px|pt|yen|k|bn?|mn|tn)"
-)
+_ENDING = "(?i:st|nd|rd|th|s)"  # of a number
 _ABBREVIATION = r"(?:[A-Za-z]\.){1,5}[A-Za-z](?![A-Za-z0-9(])|(?i:ph\.d|no\.[0-9])"
 _ARGUMENTS = r"\((?:[ -'*-~]|\([ -'*-~]{0,60}+\)){0,80}+\)"
+_INDEX = rf"(?!{WEBLATE})\[[!-Z^-z]{{0,30}}+\]"
 _JOINT = rf"(?:[./=@]|\\(?![nrt])|::|->)(?=[{_ALNUM}_])|-(?=[0-9])"
-_TAIL = rf"(?:[{_ALNUM}_]++|{_JOINT}|\[[!-Z^-z]{{0,30}}+\]|{_ARGUMENTS})*+"
+_TAIL = rf"(?:[{_ALNUM}_]++|{_JOINT}|{_INDEX}|{_ARGUMENTS})*+"
 CODE = "|".join(
     [
         rf"{_START}(?!{_ABBREVIATION})(?:"
@@ -77,10 +75,10 @@ CODE = "|".join(
             [
                 rf"[{_ALNUM}]*+_++[{_ALNUM}]",  # snake_case
                 r"[A-Za-z]++[0-9]|[A-Z]{1,8}+-[0-9]",  # A3, UTF-8
-                rf"(?![0-9]++(?:{_UNIT}|[eE][0-9]++){_END})[0-9]++[A-Za-z]",  # 3D, 0xFF
+                rf"(?![0-9]++(?:{_ENDING}|[eE][0-9]++){_END})[0-9]++[A-Za-z]",  # 3D, 0xFF
                 r"[A-Za-z]++(?:-[A-Za-z]++){0,4}+(?:\.[a-z_]|\.[A-Z][a-z]*+[A-Z(]|\.[A-Z]{2}|::[A-Za-z])",
                 rf"[A-Za-z]++(?!\(e?s\))(?=\((?:\)|[a-z0-9_'\"*]))(?={_ARGUMENTS})",  # a call
-                rf"[A-Za-z]++(?=(?:[=@]|\\(?![nrt]))[{_ALNUM}]|\[[!-Z^-z]{{0,30}}+\])",
+                rf"[A-Za-z]++(?=(?:[=@]|\\(?![nrt]))[{_ALNUM}]|{_INDEX})",
                 rf"(?:[{_ALNUM}-]{{1,40}}+/){{1,9}}[{_ALNUM}_-]{{1,40}}+\.[a-z]",  # a relative path
                 r"[A-Za-z]{65}",  # too long for a word
             ]
@@ -92,7 +90,11 @@ CODE = "|".join(
         rf"(?<![{_ALNUM}&#])#[0-9][{_ALNUM}]*+",
         r"\([0-9]{2,4}\) ?[0-9]{3,4}-[0-9]{4}",  # a telephone number
         # options, dot files, mentions and hash tags
-        rf"(?<![{_ALNUM}_.,!?'\")\]-])(?:--?|\*?\.|[@#])[A-Za-z](?:-?[{_ALNUM}]++)*+{_TAIL}",
+        rf"(?<![{_ALNUM}\p{{Latin}}_.,!?'\")\]-])(?:--?|\*?\.|[@#])[A-Za-z](?:-?[{_ALNUM}]++)*+{_TAIL}",
+        rf"{_START}(?i:http\(s\))",
+        # A name that no model knows, whose parts would be cut at the hyphen and moved apart.
+        r"(?<![\p{Latin}-])(?=[A-Za-z-]{0,40}+[À-ÖØ-öø-ɏḀ-ỿ])"
+        r"\p{Lu}\p{Latin}{1,30}+(?:-\p{Lu}\p{Latin}{1,30}+){1,4}+",
         r"\p{Latin}{65,}+(?<![A-Za-z]{65})",
     ]
 )
@@ -108,7 +110,7 @@ EMOJI = (
 
 # Signs that are words or punctuation to the decoders when they stand alone.
 _WORD_SIGN = r"[\p{Sc}%&/°℃~～〜]"
-_SYMBOL = rf"[[\p{{S}}#*@\\_§¶†‡•‣※〃〽‰′″]--{_WORD_SIGN}--[゛゜]]"
+_SYMBOL = rf"[[\p{{S}}#*@\\_‹›§¶†‡•‣※〃〽‰′″]--{_WORD_SIGN}--[゛゜]]"
 ORNAMENT = (
     rf"(?:(?!{_PICTURE}|{ENCLOSED})(?:{_SYMBOL}|-{{3,}}+|-++(?=>)"
     rf"|(?<=<)-++|!(?==)|:(?==)|[~～〜/&$]{{2,}}+|[(\[]{{3,}}+|[)\]]{{3,}}+"

@@ -47,7 +47,8 @@ class MarkedText:
         self.pairs, lone = pair_marks(usual)
         for at in lone:
             mark = self.text[at]
-            if (is_quote(usual[at]) or not mark.isascii()) and not is_inches(usual, at):
+            is_arrow = mark in "«»"
+            if (is_quote(usual[at]) or not mark.isascii()) and not (is_arrow or is_inches(usual, at)):
                 mark = target_marks(usual[at], target)[not faces_right(usual, at)]
             self.spans[at], shape[at] = Span(mark.translate(STRAIGHT_QUOTES), mark, Role.ORNAMENT), ORNAMENT
         for opening, closing in self.pairs.items():

@@ -27,7 +27,7 @@ def _directive(flags: str) -> str:
 _IN_FORMAT = re.compile("%%|" + _directive("[-+#0', ]"))
 # In any other text, one after a number is a percentage, and a space is a flag only in the likes of "% d".
 _IN_TEXT = (
-    "%%|(?<![0-9])"
+    r"%%|%[sd@](?![A-Za-z])|(?<![0-9])"
     + _directive("[-+#0',]")
     + rf"|(?<![0-9%])(?<![0-9] )%(?:{_POSITION})? [0-9.]{{0,5}}l{{0,2}}[dif](?![A-Za-z0-9'])"
 )
@@ -40,6 +40,10 @@ PERCENT_PLACEHOLDER = (
     rf"%[A-Z_][A-Z0-9_]++%|%[a-z_]{{3,40}}+%|{_QT}|%%|(?:{_IN_TEXT})(?:(?<=[A-Za-z])[A-Za-z0-9_]{{1,40}}+)?"
 )
 
+WEBLATE = r"\[X[0-9]{1,6}X\]"  # what Weblate sends in place of a placeholder or a tag
+
+_WEBLATE = re.compile(WEBLATE)
+_ESCAPED_BYTE = re.compile("%[0-9A-F]{2}")
 _LOOSE = re.compile(rf"(?P<other>%[A-Z_][A-Z0-9_]++%(?![a-z])|%[a-z_]{{3,40}}+%(?![a-z])|{_QT})|{_IN_TEXT}")
 _ARGUMENT = re.compile(rf"(\A%|\*)({_POSITION})?")
 _FIELD = re.compile(r"\{\{|\}\}|\{([0-9]*+)(?:[.\[][^{}:!]{1,60})?(?:![rsa])?(?::[^{}]{0,40})?\}")
@@ -97,4 +101,8 @@ def fields(text: str) -> Iterator[Directive]:
 
 def is_unnumbered(placeholder: str) -> bool:
     """Whether what a placeholder is filled with depends on where it stands among the others."""
+    if _WEBLATE.search(placeholder):
+        return True  # it may stand for %s, or for a tag
+    if "/" in placeholder:
+        placeholder = _ESCAPED_BYTE.sub("", placeholder)
     return not all(found.is_numbered for found in (*directives(placeholder), *fields(placeholder)))

@@ -6,15 +6,20 @@ from collections.abc import Iterator
 import regex
 
 from tsugiki.text.reading.literals import BLOCK_TAG, CODE_ELEMENT, ENCLOSED, TAG
+from tsugiki.text.reading.placeholders import WEBLATE, directives, is_unnumbered
+from tsugiki.text.reading.sentences import PARTICLE
 from tsugiki.text.writing.enclosing import Wrapper
 
 MAX_INLINE_DEPTH = 20  # deeper tags are copied as placeholders are
 
 # Line ends, tabs, other control characters and terminal colours come back unchanged.
 _SEPARATOR = re.compile(r"((?:\x1b\[[0-9;]{0,40}[A-Za-z]|[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff])++)")
-_MAY_WRAP = re.compile(r"</|\*|~~|\]\(")
+_MAY_WRAP = re.compile(r"</|\*|~~|\]\(|X\]")
 _INLINE = regex.compile(
-    rf"{BLOCK_TAG}|{CODE_ELEMENT}|(?P<tag>{TAG})|(?!\[[^\[\]]{{1,300}}+\]\()(?:{ENCLOSED})"
+    # Two of Weblate's placeholders that touch the words between them stand for a pair of tags.
+    rf"(?<![A-Za-z0-9]){WEBLATE}(?=\w)(?!{PARTICLE}|から|まで|[a-z]{{1,2}}\b[ ,])"
+    r"(?P<text>[^\[\]<>]{1,300}+)(?<=[\w.!?])"
+    rf"(?<![をはがにのへ]){WEBLATE}(?![A-Za-z0-9])|{BLOCK_TAG}|{CODE_ELEMENT}|(?P<tag>{TAG})|(?!\[[^\[\]]{{1,300}}+\]\()(?:{ENCLOSED})"
     r"|(?<![*~A-Za-z0-9])(?P<emphasis>\*{1,3}+|~~)(?=\w)(?P<text>[^*~<>]{1,300}+)(?<=\S)(?P=emphasis)(?![*~A-Za-z0-9])"
     r"|(?P<link>!?\[)(?P<text>[^\[\]<>]{1,300}+)\]\([^\s()]{1,2000}+\)",
     regex.V1,
@@ -46,8 +51,11 @@ def _paired_marks(line: str) -> list[tuple[int, int, bool]]:
     """The start and end of each mark that has a partner, in order, and whether it opens."""
     marks: list[tuple[int, int, bool]] = []
     stack: list[tuple[str, int, int]] = []
+    is_ordered = sum(not directive.is_numbered for directive in directives(line)) > 1
     for found in _INLINE.finditer(line):
         start, end = found.span()
+        if is_ordered and found["tag"] and is_unnumbered(found[0]):
+            continue  # <a href="%s"> must keep its place among the other placeholders
         if found["text"]:
             marks += [(start, found.start("text"), True), (found.end("text"), end, False)]
         elif found["tag"] and not found[0].endswith("/>"):

@@ -63,7 +63,11 @@ def pair_marks(text: str) -> tuple[dict[int, int], list[int]]:
             pairs[stack[waiting[-1]]] = at
             lone += stack[waiting[-1] + 1 :]
             del stack[waiting[-1] :]
-        elif mark in OPENING and len(stack) < MAX_DEPTH and not is_inches(text, at):
+        elif (
+            mark in OPENING
+            and len(stack) < MAX_DEPTH
+            and not (is_inches(text, at) or text.startswith("« ", at))
+        ):
             stack.append(at)
         else:
             lone.append(at)

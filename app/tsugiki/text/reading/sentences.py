@@ -13,11 +13,12 @@ ORNAMENT, EMOJI, DIVIDER = "\ue0f0", "\ue0f1", "\ue0f2"
 MAX_TOKENS = 100
 MAX_CHARACTERS = {"en": 600, "ja": 160, "zh": 120}
 STOPS = ".!?。！？‼⁉"
+LETTER = re.compile(r"[^\W\d_]")
 PARTICLE = "(?:[がをはにのもへ]|と(?!ても)|で(?!も)|です|[的了是和吗])"
 
 _OPENER = re.escape(OPENING)
 _EVENT = {
-    "en": re.compile(rf"[.!?]++|[{_OPENER}{DIVIDER}]|{EMOJI}"),
+    "en": re.compile(rf"[.!?…]++|[{_OPENER}{DIVIDER}]|{EMOJI}"),
     "ja": re.compile(rf"[。！？‼⁉]++|(?<=[A-Za-z]{{2}})\.(?= )|[{_OPENER}{DIVIDER}]|{EMOJI}"),
 }
 _EVENT["zh"] = _EVENT["ja"]
@@ -44,6 +45,17 @@ _REPORTED = re.compile(
 _QUOTATIVE = re.compile("って|と(?:[、言思聞尋叫訊]|い[うっいわ]|は|か)|なんて[言思]")
 _GOES_ON = {"ja": re.compile(f" ?[{HIRAGANA}、。！？]"), "zh": re.compile(" ?[的，、。！？]")}
 _PARTICLE = re.compile(f" ?(?:{PARTICLE}|[、，。！？])")
+# A colon that brings in what someone said is part of the sentence.
+_COLON = {
+    "en": re.compile(r'(?<!said)(?<!says)(?<!asked):(?= (?!"[A-Z]))'),
+    "ja": re.compile("(?<![0-9])：|：(?![0-9])"),
+}
+_COLON["zh"] = re.compile("(?<![0-9说說道问問])：")
+_LABEL = {
+    "en": re.compile(r"\S+(?: \S+){0,4} ?"),
+    "ja": re.compile("[^、]{1,16}"),
+    "zh": re.compile("[^，]{1,12}"),
+}
 _TOKEN = re.compile(r"\w+|\S")
 # Places to cut an overlong sentence, best first.
 _CUTS = [
@@ -66,7 +78,9 @@ def _stop_ends_english(text: str, start: int, end: int) -> bool:
     if following[:1] != " " or following[1:] in (".", ",", "!", "?"):
         return False
     if text[start:end] != ".":
-        return not text.startswith("..", start) or (following[1:].isupper() and text[end : end + 3] != " I ")
+        return not text.startswith(("..", "…"), start) or (
+            following[1:].isupper() and text[end : end + 3] != " I "
+        )
     before = text[max(0, start - 12) : start]
     if _TITLES.search(before):
         return False
@@ -139,6 +153,19 @@ def _cut(text: str, start: int, end: int, pairs: dict[int, int], language: str) 
     # Never inside a pair: before it, or after it if it comes first.
     opening = next((at for at in range(start, cut) if pairs.get(at, 0) >= cut), None)
     return cut if opening is None else opening if opening > start else pairs[opening] + 1
+
+
+def label_end(text: str, start: int, end: int, pairs: dict[int, int], language: str) -> int | None:
+    """Where the label of "Error: no file" or "Last changed by: %s" ends. Its colon must not move."""
+    colon = _COLON[language].search(text, start + 1, end)
+    if (
+        not colon
+        or colon.end() == end
+        or any(pairs.get(at, 0) > colon.start() for at in range(start, colon.start()))
+    ):
+        return None
+    is_short = bool(_LABEL[language].fullmatch(text, start, colon.start()))
+    return colon.end() if is_short or not LETTER.search(text, colon.end(), end) else None
 
 
 def sentence_ranges(

@@ -5,21 +5,21 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tsugiki.text.japanese.romaji import romanize
-from tsugiki.text.markers import MARKERS
+from tsugiki.text.markers import GENERAL, MARKERS
 from tsugiki.text.reading.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
 from tsugiki.text.reading.sentences import STOPS
 from tsugiki.text.rendering import Link, Rendering
 from tsugiki.text.scripts import CJK
-from tsugiki.text.spacing import detokenize, space_words
+from tsugiki.text.spacing import space_words
 from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
+from tsugiki.text.writing.strays import without_strays
 
 _PAIRED = (OPENING + CLOSING).replace("'", "").replace("’", "")  # alone, those two are apostrophes
 _APART = re.escape(_PAIRED) + MARKERS
 _PIECES = re.compile(rf"[{_APART}]|[^\s{_APART}]+")
 _IS_PAIRED = frozenset(_PAIRED)
 _JAPANESE = re.compile(f"[{CJK}]")
-_NEEDS_CARE = {"en": re.compile(rf"[\s{_APART}{CJK}]"), "ja": re.compile(rf"[\s{_APART}]")}
-_LATIN_WORD = re.compile("[A-Za-z]+")
+_LATIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _WORDED = re.compile(r"[^\W_]")
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
 _LAST_MARKS = dict(zip("。！？‼⁉、，：；", ".!?!?,,:;", strict=True)) | {mark: mark for mark in ".!?,:;"}
@@ -48,13 +48,19 @@ def _ending(source: str, words: list[str], quoted: bool) -> list[str]:
     return words[:-1] if is_added else words
 
 
-def _cased_as_in(source: str, words: list[str]) -> list[str]:
+def _cased_as_in(source: str, words: list[Word]) -> None:
     """A model may hold nasa in small letters, but a Latin word that was carried over keeps its spelling."""
     spellings = _LATIN_WORD.findall(source)
     capitalised = {
         word.lower(): word for word in spellings if len(word) > 1 and word.lower() not in spellings
     }
-    return [capitalised.get(word, word) for word in words] if capitalised else words
+    for word in words if capitalised else ():
+        spelling = capitalised.get(word.text.lower())
+        # The "it" that stands for それ is not the IT of the same sentence.
+        if spelling and (
+            not word.origins or any(spelling in source[start:end] for start, end in word.origins)
+        ):
+            word.text = spelling
 
 
 def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
@@ -64,10 +70,11 @@ def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
         if 0 <= at < len(origins) and 0 <= start < end <= len(source):
             origins[at].append((start, end))
     words = []
-    for text, origin in zip(_cased_as_in(source, rendering.words), origins, strict=True):
+    for text, origin in zip(rendering.words, origins, strict=True):
         if target == "en" and not text.isascii() and _JAPANESE.search(text):
             text = romanize(text)
         words += [Word(piece, origin) for piece in _PIECES.findall(text)]
+    _cased_as_in(source, words)
     return words
 
 
@@ -80,7 +87,11 @@ def _place_markers(source: str, words: list[Word], offsets: list[int]) -> list[W
             if word.verbatim:
                 continue
             linked = (at for start, end in word.origins for at in range(start, end))
-            choices = linked if by_link else (at for at in free if source[at] == word.text)
+            choices = (
+                linked
+                if by_link
+                else (at for at in free if word.text in (source[at], GENERAL.get(source[at])))
+            )
             if (offset := next((at for at in choices if at in free), None)) is not None:
                 del free[offset]
                 word.origins, word.verbatim = [(offset, offset + 1)], True
@@ -148,17 +159,6 @@ def _untranslated(source: str) -> Rendering:
     )
 
 
-def restore_plain(source: str, rendering: Rendering, target: str) -> str | None:
-    """Write a sentence that had no spans or pairs; None if its rendering needs `restore`."""
-    words = rendering.words
-    joined = "".join(words)
-    if not all(words) or not _WORDED.search(joined) or _NEEDS_CARE[target].search(joined):
-        return None
-    if target == "ja" and _LATIN_WORD.search(joined):
-        words = _cased_as_in(source, words)
-    return detokenize(_ending(source, words, False), target)
-
-
 def restore(
     source: str,
     rendering: Rendering,
@@ -173,7 +173,7 @@ def restore(
     if _WORDED.search(source) and not any(_WORDED.search(word.text) for word in [*words, *filled_in]):
         words = _linked_words(source, _untranslated(source), target)  # which is better than lost
     words = _place_markers(source, words, list(fillings))
-    words = _pair_up(source, words, target, quoted)
+    words = _pair_up(source, without_strays(source, words), target, quoted)
     if not words:
         return []
     quotation = fillings.get(len(source) - 2)
