@@ -168,3 +168,10 @@ def test_xliff_2(read):
     </unit></file></xliff>"""
     corpus = read("a.xliff", document)
     assert (corpus.pairs, corpus.skipped) == ([("Hi, {ph1}", "やあ、{ph1}")], {"untranslated": 2})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_control_character_costs_no_unit(read, encoding):
+    units = [tu(("en", f"Up&#xB;down\x1e{n}"), ("ja", "上&#11;した")) for n in range(1500)]
+    corpus = read("a.tmx", tmx(*units), encoding=encoding)
+    assert corpus.pairs == [(f"Up down {n}", "上 した") for n in range(1500)]

@@ -10,7 +10,7 @@ def translated():
 
     def run(name, content, source="en", rearrange=list):
         file = read_file(name, content.encode(), source, "en" if source == "ja" else "ja")
-        written = file.write([translate(text, source, format, rearrange) for text, format in file.texts])
+        written = file.write([translate(text.text, source, text.format, rearrange) for text in file.texts])
         return written.decode()
 
     return run

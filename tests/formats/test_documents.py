@@ -39,7 +39,7 @@ def test_wrapped_lines_are_joined_and_others_are_not(text, expected):
 def test_encodings(encoding):
     text = "春が来た。駅で母を待っています。\r\nもう遅いので、寝なさい。\r\n"
     file = read_file("A.TXT", text.encode(encoding), "ja", "en")
-    assert file.texts == [(text, "text")]
+    assert [found.text for found in file.texts] == [text]
     assert file.write(["é"]) == "é".encode("utf-8-sig" if encoding in ("utf-8-sig", "utf-16") else "utf-8")
 
 

@@ -17,7 +17,7 @@ def test_srt(translated):
 
 def test_a_sentence_over_several_cues_is_translated_whole_and_shared_out():
     file = read_file("a.srt", srt("When I came home,", "the cat was\nasleep.", "Good.").encode(), "en", "ja")
-    assert [text for text, _ in file.texts] == ["When I came home, the cat was asleep.", "Good."]
+    assert [text.text for text in file.texts] == ["When I came home, the cat was asleep.", "Good."]
     assert file.write(["家に帰ると、猫は寝ていた。", "良い。"]).decode() == srt(
         "家に帰ると、", "猫は寝ていた。", "良い。"
     )

@@ -9,19 +9,21 @@ from typer import Option
 from tsugiki.cli import options
 from tsugiki.cli.reading import read_batches, split_lines
 from tsugiki.cli.translators import open_translator
-from tsugiki.cli.writing import output
+from tsugiki.cli.writing import is_stream, output
 from tsugiki.errors import InputError
 
 if TYPE_CHECKING:
     from tsugiki.translator import Translator
 
 
-def _has_structure(file: Path | None) -> bool:
-    if file is None or file.suffix.lower() == ".txt":
+def _is_whole(file: Path | None, joins_lines: bool) -> bool:
+    """Whether to translate it as a file, and not line for line. One that either would ruin is refused."""
+    if file is None:
         return False
-    from tsugiki.formats.registry import SUFFIXES
+    from tsugiki.formats.registry import PLAIN_TEXT, format_to_translate, peek
 
-    return file.suffix.lower() in SUFFIXES
+    format = format_to_translate(peek(file))
+    return format is not None and (joins_lines or format != PLAIN_TEXT)
 
 
 def _line_for_line(translator: "Translator", file: Path | None, asked: dict[str, Any]) -> Iterator[bytes]:
@@ -72,13 +74,15 @@ def translate(
 ) -> None:
     """Translate text line for line, or a Markdown, HTML, subtitle, PO or XLIFF file."""
     file = None if str(file) == "-" else file
-    is_whole = format is None and _has_structure(file)
+    out = None if str(out) == "-" else out
+    joins_lines = out is not None and not is_stream(out) and not (alternatives or explain)
+    is_whole = format is None and _is_whole(file, joins_lines)
     if is_whole and (alternatives or explain):
         raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
     asked: dict[str, Any] = {"source": source, "target": target, "backend": backend, "preorder": preorder}
     asked |= {"quality": quality, "exact_matches": exact_matches}
     with (
-        output(None if str(out) == "-" else out, [file, glossary] if glossary else [file]) as stream,
+        output(out, [file, glossary] if glossary else [file]) as stream,
         open_translator(model, analyzer, parsers, workers, scheduler) as translator,
     ):
         asked["glossary"] = glossary and translator.read_glossary(glossary, source, target)

@@ -7,32 +7,44 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from tsugiki.errors import InputError
 from tsugiki.formats.files.opening import open_bytes
-from tsugiki.formats.files.signs import HEAD, Signs, read_signs
+from tsugiki.formats.files.signs import HEAD, ZIP, Signs, read_signs
 from tsugiki.formats.format import File, Format
+from tsugiki.formats.unsupported import other_structure
 
+PLAIN_TEXT = Format("plain text", (".txt",), "tsugiki.formats.plain:read_plain")
 FORMATS = (
-    Format("plain text", (".txt",), "tsugiki.formats.plain:read_plain"),
+    PLAIN_TEXT,
     Format("Markdown", (".md", ".markdown"), "tsugiki.formats.markdown.blocks:read_markdown"),
-    Format("HTML", (".html", ".htm"), "tsugiki.formats.web_pages:read_page"),
-    Format("subtitles", (".srt", ".vtt"), "tsugiki.formats.subtitles.cues:read_subtitles"),
+    Format(
+        "HTML",
+        (".html", ".htm"),
+        "tsugiki.formats.web_pages:read_page",
+        opening=r"(?i)\s*<(?:!doctype )?html[\s>]",
+    ),
+    Format(
+        "SubRip", (".srt",), "tsugiki.formats.subtitles.cues:read_subrip", opening=r"\s*\d+\s+[\d:,.]+ --> "
+    ),
+    Format("WebVTT", (".vtt",), "tsugiki.formats.subtitles.cues:read_webvtt", opening=r"WEBVTT\s"),
     Format(
         "PO",
         (".po", ".pot"),
         "tsugiki.formats.po.filling:read_catalogue",
         pairs="tsugiki.formats.po.pairs:po_units",
+        opening=r'(?:#.*+|\s)*+msg(?:id|ctxt) +"',
     ),
     Format(
         "XLIFF",
         (".xliff", ".xlf", ".sdlxliff", ".mqxliff", ".mxliff"),
         "tsugiki.formats.xliff.filling:read_xliff",
-        pairs="tsugiki.formats.xliff.pairs:exchange_units",
+        pairs="tsugiki.formats.xliff.pairs:xliff_units",
         roots=("xliff",),
     ),
     # The strings of apps
     # Office documents
     # Files that only hold pairs
-    Format("TMX", (".tmx", ".xml"), pairs="tsugiki.formats.xliff.pairs:exchange_units", roots=("tmx",)),
+    Format("TMX", (".tmx", ".xml"), pairs="tsugiki.formats.tmx:tmx_units", roots=("tmx",)),
     Format("table", (".tsv", ".csv"), pairs="tsugiki.formats.tables.delimited:table_pairs"),
     Format("workbook", (".xlsx", ".xlsm"), pairs="tsugiki.formats.tables.workbooks:workbook_units"),
 )
@@ -49,25 +61,39 @@ def _shows(signs: Signs, format: Format) -> bool:
     )
 
 
-def _choose(file: File, formats: Sequence[Format]) -> Format | None:
-    """A name chooses the format. The content does where the name says nothing, or could mean several."""
-    signs = read_signs(file.content)
+def _choose(file: File, signs: Signs, formats: Sequence[Format]) -> Format | None:
+    """A name chooses the format. The content does where the name says little, or could mean several."""
     named = [format for format in formats if file.suffix in format.suffixes]
     shown = [format for format in formats if _shows(signs, format)]
     both = [format for format in named if format in shown]
     # A format that has signs of its own, but does not show them, comes last.
     named.sort(key=lambda format: bool(format.roots or format.member or format.opening))
-    is_vague = file.suffix in (".txt", ".xml")
+    is_vague = file.suffix in (".txt", ".xml", ".tmx", ".xlf", ".xliff")
     return next(iter(both + (shown + named if is_vague else named + shown)), None)
 
 
 def format_to_translate(file: File) -> Format | None:
-    return _choose(file, _TRANSLATED)
+    """Return None for a name that says nothing. A file whose structure cannot be kept is refused."""
+    signs = read_signs(file.content)
+    format = _choose(file, signs, _TRANSLATED)
+    if format in (None, PLAIN_TEXT) and (structure := other_structure(file, signs)):
+        raise InputError(
+            f"Cannot translate {file.name[-200:]!r}: it is {structure}, whose structure would be lost. "
+            f"A file's name must end in one of: {', '.join(SUFFIXES)}."
+        )
+    return format
+
+
+def peek(path: Path) -> File:
+    """Read as much of a file as shows its format. Of a pipe that is nothing, since it is read only once."""
+    if not path.is_file():
+        return File(str(path), b"")
+    with open_bytes(path) as stream:
+        start = stream.read(HEAD)
+        return File(str(path), start + stream.read() if start.startswith(ZIP) else start)
 
 
 def format_of_pairs(path: Path) -> Format | None:
     """Return None for plain text too, which may be a table or one of two line-aligned files."""
-    if not path.is_file():  # what was read of a pipe would be lost
-        return _choose(File(path.name, b""), _PAIRED)
-    with open_bytes(path) as stream:
-        return _choose(File(path.name, stream.read(HEAD)), _PAIRED)
+    file = peek(path)
+    return _choose(file, read_signs(file.content), _PAIRED)

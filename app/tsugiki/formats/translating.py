@@ -2,18 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tsugiki.formats.common.parts import Text
+from tsugiki.errors import InputError
+from tsugiki.formats.common.parts import Recalled, Text
+from tsugiki.formats.file_language import detect_source, is_in_target
 from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
 from tsugiki.model.catalog import Catalog
-from tsugiki.request.translation import AUTO, Request, Translating, language_of, source_of, translate
-from tsugiki.text.detection import SAMPLE, detect_language, visible_text
+from tsugiki.request.translation import (
+    AUTO,
+    Request,
+    Translating,
+    Translation,
+    language_of,
+    source_of,
+    translate,
+)
 
 _BATCH = 200_000  # characters; a text that has been read takes many times its size
+
+
+class NothingToTranslateError(InputError):
+    """A file has no text, or is in the target language already."""
 
 
 @dataclass(slots=True)
@@ -33,12 +45,6 @@ class TranslatedFile(NamedTuple):
     report: Report
 
 
-def _language(texts: Sequence[Text], max_depth: int) -> str:
-    """A file has one language, or a heading in kanji would pass for Chinese."""
-    sample = (visible_text(*text, max_depth) for text in islice(texts, SAMPLE // 10))
-    return detect_language(" ".join(sample))[0][0]
-
-
 def _batches(texts: Sequence[Text]) -> Iterator[list[Text]]:
     """Yield runs of texts that have one format."""
     for format in dict.fromkeys(text.format for text in texts):
@@ -51,6 +57,29 @@ def _batches(texts: Sequence[Text]) -> Iterator[list[Text]]:
                 start, size = end, 0
 
 
+def _translated(
+    texts: Sequence[Text], request: Request, catalog: Catalog
+) -> Translating[dict[Text, Translation]]:
+    found: dict[Text, Translation] = {}
+    for batch in _batches(texts):
+        asked = request._replace(texts=tuple(text.text for text in batch), format=batch[0].format)
+        found.update(zip(batch, (yield from translate(asked, catalog)), strict=True))
+    return found
+
+
+def _recalled(
+    texts: Sequence[Text], request: Request, catalog: Catalog
+) -> Translating[dict[Text, Translation]]:
+    """Find the texts that a memory holds as the file has them, such as `_Open` where the text is `Open`."""
+    stored = {Text(text.stored_as, text.format): text for text in texts if text.stored_as}
+    found = yield from _translated(list(stored), request, catalog)
+    return {
+        stored[text]: replace(translation, text=Recalled(translation.text))
+        for text, translation in found.items()
+        if translation.from_memory and not translation.translated
+    }
+
+
 def translate_file(
     name: str, content: bytes, request: Request, catalog: Catalog, previous: File | None = None
 ) -> Translating[TranslatedFile]:
@@ -58,20 +87,28 @@ def translate_file(
     yield from translate(request._replace(texts=()), catalog)  # it refuses a wrong option, text or none
     source, target = source_of(request.source), language_of(request.target, "target")
     contents = read_file(name, content, source, target, previous)
-    if source == AUTO:
-        source = _language(contents.texts, request.max_depth)
-    report = Report(source, target, left=contents.left)
     counts = Counter(contents.texts)
-    translations: dict[Text, str] = {}
-    for batch in _batches(list(counts)):
-        texts = tuple(text.text for text in batch)
-        done = yield from translate(
-            request._replace(texts=texts, source=source, format=batch[0].format), catalog
-        )
-        report.models = [step.model for step in done[0].steps]
-        for text, translation in zip(batch, done, strict=True):
-            translations[text] = translation.text
-            report.from_memory += counts[text] * translation.from_memory
-            report.translated += counts[text] * translation.translated
+    texts = list(counts)
+    if source == AUTO:
+        source = detect_source(texts, request.max_depth)
+    # A file that has translations already is worth giving back, even if it needs no more.
+    is_new = not (contents.left or previous)
+    if (
+        is_new
+        and any(t.text.strip() for t in texts)
+        and is_in_target(texts, source, target, request.max_depth)
+    ):
+        raise NothingToTranslateError(f"{name} is already in the target language, '{target}'.")
+    request = request._replace(source=source)
+    found = yield from _recalled(texts, request, catalog)
+    found |= yield from _translated([text for text in texts if text not in found], request, catalog)
+    report = Report(source, target, left=contents.left)
+    report.models = list(dict.fromkeys(step.model for each in found.values() for step in each.steps))
+    report.from_memory = sum(counts[text] * each.from_memory for text, each in found.items())
+    report.translated = sum(counts[text] * each.translated for text, each in found.items())
+    if is_new and not (
+        report.from_memory or report.translated or any(t.text != found[t].text for t in texts)
+    ):
+        raise NothingToTranslateError(f"{name} has no text to translate.")
     with naming(name):
-        return TranslatedFile(contents.write([translations[text] for text in contents.texts]), report)
+        return TranslatedFile(contents.write([found[text].text for text in contents.texts]), report)

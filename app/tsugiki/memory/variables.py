@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import regex
 
+from tsugiki.formats.common.arguments import numbered_spellings
 from tsugiki.text.quantities.amounts import FIGURES, decimal_value, plain
 from tsugiki.text.reading import literals
-from tsugiki.text.reading.placeholders import is_unnumbered
+from tsugiki.text.reading.placeholders import directives, fields, is_unnumbered
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.spacing import ordinal_ending
 
@@ -42,14 +43,25 @@ def normal(text: str) -> str:
     return " ".join(text.split())
 
 
+def _argument_keys(text: str) -> dict[int, tuple[int, str]]:
+    """By its start, the end of each argument and its numbered spelling: the first %s is %1$s."""
+    keys: dict[int, tuple[int, str]] = {}
+    for sign, find in (("%", directives), ("{", fields)):
+        found = list(find(text)) if sign in text else []
+        keys |= {d.start: (d.end, key) for d, key in zip(found, numbered_spellings(found), strict=True)}
+    return keys
+
+
 def variables(text: str) -> list[Variable]:
     folded = fold_width(text)
     if not _MAY_VARY.search(folded):
         return []
-    found = []
+    found, arguments = [], _argument_keys(folded)
     for variable in _VARIABLE.finditer(folded):
         (start, end), key = variable.span(), variable[0]
         if variable.lastgroup == "placeholder":
+            argument_end, numbered = arguments.get(start, (start, ""))
+            key = numbered + folded[argument_end:end]
             found.append(Variable(start, end, text[start:end], key, _PLACEHOLDER))
         elif (value := decimal_value(key)) is None:
             found.append(Variable(start, end, key, key, _COMPOUND))
@@ -87,6 +99,10 @@ def _rewritten(old: Variable, new: Variable, target: str, language: str) -> str 
     return new.text if target[old.start].isascii() else new.text.translate(_WIDE_DIGITS)
 
 
+def _is_argument(placeholder: str) -> bool:
+    return any(found.arguments for found in (*directives(placeholder), *fields(placeholder)))
+
+
 def carry_over(old: list[Variable], new: list[Variable], target: str, language: str) -> str | None:
     """Return `target` with the variables `new` in place of `old`, or None if that cannot be done safely."""
     changes: dict[str, Variable] = {}
@@ -94,6 +110,8 @@ def carry_over(old: list[Variable], new: list[Variable], target: str, language: 
         if changes.setdefault(before.key, after).text != after.text:
             return None  # 5 of 5 became 2 of 5, and nothing says which is which in the target
     changed = {before.key for before, after in zip(old, new, strict=True) if before.text != after.text}
+    arguments = {before.key for before in old if _is_argument(before.text)}
+    changed |= arguments if changed & arguments else set()  # all are numbered, or none is
     in_target = variables(target)
     counts, target_counts = (Counter(variable.key for variable in side) for side in (old, in_target))
     if any(counts[key] != target_counts[key] for key in changed):

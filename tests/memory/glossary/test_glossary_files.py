@@ -1,6 +1,9 @@
+import tracemalloc
+
 import openpyxl
 import pytest
 
+from tsugiki.corpus.reading import read_corpus
 from tsugiki.errors import InputError
 from tsugiki.memory.glossary.reading import read_glossary
 
@@ -76,3 +79,47 @@ def test_errors(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=cause):
         read_glossary(tmp_path / name, "en", "ja")
+
+
+@pytest.mark.parametrize("header", ["", "source,target,source_lang,target_lang\n"])
+def test_rows_that_name_their_languages(tmp_path, header):
+    rows = "cat,猫,EN,JA\ncat,Katze,EN,DE\nlog in,ログイン,en-US,ja\n箱,box,JA,EN\n"
+    (tmp_path / "a.csv").write_text(header + rows, encoding="utf-8")
+    assert read_glossary(tmp_path / "a.csv", "en", "ja").terms == TERMS
+    assert read_glossary(tmp_path / "a.csv", "ja", "en").terms == {"箱": "box"}
+
+
+@pytest.mark.parametrize(
+    "content", ["id,ja\n1,ねこ\n2,いぬ\n", "1,ねこ\n2,いぬ\n", "手机,けいたい\n这个,これ\n"]
+)
+def test_a_missing_language_is_named(tmp_path, content):
+    (path := tmp_path / "a.csv").write_text(content, encoding="utf-8")
+    for read in (lambda: read_glossary(path, "en", "ja"), lambda: read_corpus([path], "en", "ja")):
+        with pytest.raises(InputError, match="no column of 'en'"):
+            read()
+
+
+def test_a_status_inside_a_group_of_notes(tmp_path):
+    note = '<termNoteGrp><termNote type="administrativeStatus">deprecatedTerm</termNote></termNoteGrp>'
+    (tmp_path / "a.tbx").write_text(
+        '<martif><termEntry><langSet xml:lang="en"><tig><term>cat</term></tig></langSet>'
+        '<langSet xml:lang="ja">'
+        f"<ntig><termGrp><term>ねこ</term>{note}</termGrp></ntig>"
+        "<tig><term>猫</term></tig></langSet></termEntry></martif>",
+        encoding="utf-8",
+    )
+    assert read_glossary(tmp_path / "a.tbx", "en", "ja").terms == {"cat": "猫"}
+
+
+def test_a_far_cell_costs_no_memory(tmp_path):
+    book = openpyxl.Workbook()
+    for row in range(1, 101):
+        book.active.append(["cat", "ねこ"])
+        book.active.cell(row, 16384).number_format = "0"
+    book.save(tmp_path / "a.xlsx")
+    tracemalloc.start()
+    try:
+        assert read_glossary(tmp_path / "a.xlsx", "en", "ja").terms == {"cat": "ねこ"}
+        assert tracemalloc.get_traced_memory()[1] < 5e6  # padded, the rows alone take 13 MB
+    finally:
+        tracemalloc.stop()

@@ -31,6 +31,8 @@ class Archive:
 
     def __init__(self, file: File) -> None:
         self._file = file
+        if file.content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InputError("it has a password, or is in Office's old format. Save it again, without one.")
         with _reporting_damage():
             self._zip = zipfile.ZipFile(io.BytesIO(file.content))
         members = self._zip.infolist()

@@ -7,12 +7,19 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 _DEEPEST = 50  # pairs inside pairs; deeper ones are carried as hidden codes
-_TAG = re.compile(r'<(?:span|code|br) id="([0-9]+)">(?:</code>)?|<!--([0-9]+)-->|</span>')
+# To the text layer this is an unnumbered placeholder, and so keeps its order among the others.
+STAND_IN = re.compile(r"\{:~([0-9]+)\}")
+_TAG = re.compile(rf'<(?:span|code|br) id="([0-9]+)">(?:</code>)?|<!--([0-9]+)-->|{STAND_IN.pattern}|</span>')
+
+
+def stand_in(number: int) -> str:
+    return f"{{:~{number}}}"
 
 
 class Kind(Enum):
     TEXT = auto()
     WORD = auto()  # it stands for a word, as a variable does
+    ORDERED = auto()  # a word that must keep its order among the others of this kind
     BREAK = auto()
     HIDDEN = auto()
     OPENING = auto()
@@ -29,6 +36,7 @@ class Piece(NamedTuple):
 
 _HTML = {
     Kind.WORD: '<code id="{}"></code>',
+    Kind.ORDERED: "{{:~{}}}",
     Kind.BREAK: '<br id="{}">',
     Kind.HIDDEN: "<!--{}-->",
     Kind.OPENING: '<span id="{}">',
@@ -69,12 +77,15 @@ class Fragment:
         pieces: list[Piece] = []
         stack: list[int] = []
         at = 0
+        ordered = [number for number, piece in enumerate(self.pieces) if piece.kind is Kind.ORDERED][::-1]
         for tag in _TAG.finditer(translation):
+            if tag[3] and not ordered:
+                continue  # it was in the text
             if at < tag.start():
                 pieces.append(Piece(Kind.TEXT, html.unescape(translation[at : tag.start()])))
             at = tag.end()
             if tag.lastindex:
-                pieces.append(self.pieces[number := int(tag[tag.lastindex])])
+                pieces.append(self.pieces[number := ordered.pop() if tag[3] else int(tag[tag.lastindex])])
                 stack += [number] if number in self._closings else []
                 continue
             opening = stack.pop()

@@ -32,6 +32,7 @@ _QUALIFIERS = regex.compile(
     "text|sentence|segment|string|term|language|lang|テキスト|simplified|traditional|hans|hant"
     "|us|uk|gb|au|ca|tw|hk|sg|br|united|states|kingdom|japan|china|prc|taiwan|日本|米国|中国"
 )
+_CODE = re.compile(r"(?i)(?:[a-z]{2}|eng|jpn|zho)(?:[-_][a-z0-9]{2,4}){0,2}")
 _WORD = regex.compile(r"\p{L}+")
 _TRADITIONAL = re.compile(r"(?i)(?<![a-z])(?:tw|hk|hant|traditional|taiwan)(?![a-z])|繁")
 _KANA = regex.compile(r"[\p{Script=Hiragana}\p{Script=Katakana}]")
@@ -49,6 +50,11 @@ def _primary_language(code: str) -> str:
 def code_language(code: str) -> str:
     """Return the language of a code such as `EN-US` or `ja_JP`, or "" for an empty one."""
     return _primary_language(code.strip()[:LONGEST_CODE])  # the cache keeps what it is given
+
+
+def are_language_codes(values: set[str]) -> bool:
+    """Say whether a column holds codes such as `EN` and `pt-BR`, and not text."""
+    return all(map(_CODE.fullmatch, values)) and any(code_language(v) in ("en", "ja", "zh") for v in values)
 
 
 def is_traditional(label: str) -> bool:
@@ -81,7 +87,9 @@ def possible_languages(texts: Iterable[str]) -> set[str]:
     worded = scripts.total() - scripts["no words"]
     kana, chinese = scripts["kana"], scripts["han not used in Japan"]
     cjk = kana + chinese + scripts["han"]
-    languages = set()
+    languages: set[str] = set()
+    if 10 * worded < scripts.total():  # numbers under a heading
+        return languages
     if scripts["latin"] > max(cjk, scripts["other"], worded / 5):
         languages.add("en")
     if cjk > worded / 4:  # untranslated names and code leave many cells in Latin letters

@@ -9,6 +9,11 @@ class Text(NamedTuple):
 
     text: str
     format: str  # text or html
+    stored_as: str = ""  # the string as a memory would hold it, if the reader had to change that
+
+
+class Recalled(str):
+    """The translation that a memory holds for a text's `stored_as`. It is ready to be written."""
 
 
 class Slot(NamedTuple):
@@ -40,3 +45,13 @@ def splice(content: str, changes: Iterable[tuple[int, int, Part]]) -> Iterator[P
 def line_end(content: str) -> str:
     """The line end that the file uses, for the lines that are added to it."""
     return "\r\n" if "\r\n" in content else "\r" if "\r" in content and "\n" not in content else "\n"
+
+
+def unless_unchanged(slot: Slot, original: str) -> Slot:
+    """Write `original` if every text comes back as it went, so that its line ends and spelling stay."""
+
+    def write(*translations: str) -> str:
+        is_same = all(new == old.text for new, old in zip(translations, slot.texts, strict=True))
+        return original if is_same else slot.write(*translations)
+
+    return Slot(slot.texts, write)

@@ -9,6 +9,7 @@ import regex
 
 from tsugiki.formats.files.opening import lines
 from tsugiki.text.reading import literals
+from tsugiki.text.reading.line_breaks import is_cut_short
 from tsugiki.text.scripts import CJK, HAN, HIRAGANA, KATAKANA
 
 _NARROWEST_WRAP = 36  # columns; a block of shorter lines is a list, an address or a poem
@@ -50,7 +51,7 @@ def _runs_on(line: str, following: str, widest: int) -> bool:
         return False
     if following.startswith("\u3000"):  # a new paragraph's indent
         return False
-    if text.endswith(("、", "，")) or (rest[0].islower() and text.count(" ") > 2 and text[-1] not in ";{}"):
+    if text.endswith(("、", "，")) or is_cut_short(text, rest):
         return True
     word = _FIRST_WORD.findall(rest[:80])[0]
     is_full = widest >= _NARROWEST_WRAP and width(line.rstrip()) + width(word) >= 0.9 * widest

@@ -28,10 +28,33 @@ _DECLARATION = re.compile(
 _DECLARED_WITHIN = 8192  # bytes
 
 
+def _declared_name(content: bytes) -> str:
+    found = _DECLARATION.search(content[:_DECLARED_WITHIN].decode("latin-1"))
+    return found[2].lower() if found else ""
+
+
 def declared_encoding(content: bytes) -> str:
     """Return the codec for the legacy encoding that a file declares, or "" if it declares none."""
-    found = _DECLARATION.search(content[:_DECLARED_WITHIN].decode("latin-1"))
-    return _SUPERSETS.get(found[2].lower(), "") if found else ""
+    return _SUPERSETS.get(_declared_name(content), "")
+
+
+def xml_encoding(start: bytes) -> str:
+    """Return the codec for XML that is read as a stream, by the standard's own rules."""
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    wide = {
+        codecs.BOM_UTF16_LE: "utf-16",
+        codecs.BOM_UTF16_BE: "utf-16",
+        b"<\0": "utf-16-le",
+        b"\0<": "utf-16-be",
+    }
+    if start[:2] in wide:
+        return wide[start[:2]]
+    name = _declared_name(start) if start.startswith(b"<?xml") else ""
+    try:  # a declaration that could be read as ASCII is wrong if it says UTF-16
+        return _SUPERSETS.get(name) or (name if "<".encode(name) == b"<" else "utf-8-sig")
+    except (LookupError, UnicodeError):
+        return "utf-8-sig"
 
 
 def declare_utf_8(text: str, is_page: bool) -> str:

@@ -7,6 +7,7 @@ import zipfile
 from typing import NamedTuple
 
 HEAD = 2**16  # the bytes that are looked at
+ZIP = b"PK\3\4"
 
 _ROOT = re.compile(
     r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]++|\[.*?\])*+>)*+<(?:[\w.-]++:)?([\w.-]++)", re.S
@@ -27,7 +28,7 @@ def _members(content: bytes) -> frozenset[str]:
 
 
 def read_signs(content: bytes) -> Signs:
-    if content.startswith(b"PK\3\4"):
+    if content.startswith(ZIP):
         return Signs("", "", _members(content))
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     opening = content[:HEAD].decode("utf-16" if is_wide else "utf-8-sig", "replace")

@@ -11,6 +11,18 @@ from tsugiki.errors import InputError
 _DEEPEST = 100
 _START_TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""\s++([^\s=]++)\s*+=\s*+(?:"[^"]*+"|'[^']*+')""")
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:[xX]0*(?:[0-8bBcCeEfF]|1[0-9A-Fa-f]|[fF]{3}[eEfF])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]|6553[45]));"
+)
+_CONTROLS = bytes(code for code in range(1, 32) if code not in b"\t\n\r")
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+
+
+def without_controls(data: bytes, keep_length: bool) -> bytes:
+    """Put spaces for the control characters that XML forbids. Translation tools copy them in from Word."""
+    return _CONTROL_REFERENCE.sub(
+        lambda found: b" " * (len(found[0]) if keep_length else 1), data.translate(_AS_SPACES)
+    )
 
 
 @dataclass(slots=True)
@@ -53,7 +65,7 @@ def with_attributes(start_tag: str, values: dict[str, str]) -> str:
 
 def parse(content: str) -> Node:
     """Return the root. Expat reads nothing but what it is given, and entities of any kind are refused."""
-    data, parser = content.encode(), expat.ParserCreate("utf-8")
+    data, parser = without_controls(content.encode(), keep_length=True), expat.ParserCreate("utf-8")
     parser.buffer_text = True
     stack = [Node("", {}, None)]
     known_byte = known_character = 0

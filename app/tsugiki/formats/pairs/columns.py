@@ -1,13 +1,21 @@
 """Find which columns of a table hold the two languages."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 
 from tsugiki.errors import InputError
-from tsugiki.formats.common.languages import ROLES, heading_meaning, is_traditional, possible_languages
+from tsugiki.formats.common.languages import (
+    ROLES,
+    are_language_codes,
+    heading_meaning,
+    is_traditional,
+    possible_languages,
+)
 
 SAMPLE_ROWS = 1000
 _MOST_TITLE_ROWS = 20
+_KEY_HEADING = re.compile(r"(?i)\s*(?:id|no\.|#|key|index)\s*")
 
 
 class MissingLanguageError(InputError):
@@ -19,10 +27,12 @@ def cell(cells: Sequence[str], column: int) -> str:
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:
-    """Return the index of the row that names two languages or roles, below any title rows."""
+    """Return the index of the row that names two languages or roles, or one beside a key, below any title."""
     bilingual_rows = 0
     for index, cells in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if len({heading_meaning(heading) for heading in cells} - {""}) >= 2:
+        meanings = {heading_meaning(heading) for heading in cells} - {""}
+        is_keyed = not bilingual_rows and meanings - ROLES.keys() and any(map(_KEY_HEADING.fullmatch, cells))
+        if len(meanings) >= 2 or is_keyed:
             return index
         bilingual_rows += len({frozenset(possible_languages([text])) for text in cells} - {frozenset()}) >= 2
         if bilingual_rows > 2:  # the pairs have begun, and a later "English, 日本語" is one of them
@@ -50,7 +60,7 @@ def choose_columns(
     # Rows that only repeat one text say nothing of which column is which.
     telling = [cells for cells in rows if len(set(filter(None, cells))) > 1] or rows
     texts = [{cell(cells, column) for cells in telling} - {""} for column in range(width)]
-    scripts = [possible_languages(column) for column in texts]
+    scripts = [set() if are_language_codes(column) else possible_languages(column) for column in texts]
 
     def narrowed(language: str) -> list[int]:
         columns = _candidates(language, meanings, scripts)

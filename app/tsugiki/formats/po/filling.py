@@ -1,155 +1,82 @@
-"""PO files. polib would wrap and order the whole file anew, so entries are filled in where they stand."""
+"""Translating a PO file. Entries are filled in where they stand, so that all other lines stay as they are."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-import polib
-
-from tsugiki.errors import InputError
+from tsugiki.formats.common.arguments import Syntax
 from tsugiki.formats.common.declared_languages import check_source, needs_target
-from tsugiki.formats.common.parts import Left, Part, Slot, Text, line_end
-from tsugiki.formats.common.wrapping import unwrap
-from tsugiki.formats.files.opening import lines
+from tsugiki.formats.common.messages import Message
+from tsugiki.formats.common.parts import Left, Part, Slot, line_end
 from tsugiki.formats.format import Contents, File, Task
+from tsugiki.formats.po.entries import Entry, catalogue_text, header_value, read_entries, written_field
 
 _PLURAL_FORMS = {"en": "nplurals=2; plural=(n != 1);", "ja": "nplurals=1; plural=0;"}
-_ROW = re.compile(r'(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?)?\s*+"((?:[^"\\]++|\\.)*+)"')
-_NUMERIC_ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]{1,2})|(a)|.)")
 _PROSE = re.compile(r"\s*+(?!>>> )\S")  # Sphinx extracts Python sessions too, which are best left as they are
-_CONTROL = re.compile("[\x00-\x1f\x7f]")
-_DIRECTIVE = re.compile(r"%%|%[-+#0']*+[0-9]*+(?:\.[0-9]++)?(?:hh?|ll?|[Lqjzt])?[A-Za-z@]")
-_NUMBERED_FORMATS = re.compile(r"(?<![\w-])(?:c|objc|php|javascript|java-printf|awk|tcl)-format")
+
+# What each of gettext's flags, such as c-format, says of the program that fills the string.
+_NUMBERING = "c objc php javascript java-printf awk tcl perl ruby elisp librep gcc-internal gfc-internal"
+_SYNTAXES = {
+    **dict.fromkeys(_NUMBERING.split(), Syntax(is_printf=True, numbers_directives=True)),
+    **dict.fromkeys(["python", "lua", "go", "object-pascal"], Syntax(is_printf=True)),
+    **dict.fromkeys(["python-brace", "c++", "rust"], Syntax(numbers_fields=True)),
+    "java": Syntax(doubles_apostrophes=True),
+}
 
 
-@dataclass
-class _Entry:
-    line: int
-    comments: list[str] = field(default_factory=list)  # with the blank lines before them
-    rows: dict[str, list[str]] = field(default_factory=dict)  # as written, by keyword
-    strings: dict[str, list[str]] = field(default_factory=dict)
-
-    def value(self, keyword: str) -> str:
-        def simplified(escape: re.Match[str]) -> str:  # polib does not know these
-            if not escape.lastindex:
-                return escape[0]
-            return polib.escape(
-                "\a" if escape[3] else chr(int(escape[1], 8) if escape[1] else int(escape[2], 16))
-            )
-
-        return polib.unescape(_NUMERIC_ESCAPE.sub(simplified, "".join(self.strings.get(keyword, ()))))
-
-    @property
-    def forms(self) -> list[str]:
-        return [keyword for keyword in self.rows if keyword.startswith("msgstr")]
-
-    def written(self, but: tuple[str, ...] = ()) -> str:
-        return "".join(row for keyword, rows in self.rows.items() if keyword not in but for row in rows)
+def _syntax(flags: list[str]) -> Syntax:
+    names = [flag.removeprefix("possible-").removesuffix("-format") for flag in flags]
+    syntax = Syntax(*map(any, zip(*(_SYNTAXES[name] for name in names if name in _SYNTAXES), strict=True)))
+    return syntax._replace(numbers_directives=False) if "python" in names else syntax
 
 
-def _entries(content: str) -> list[_Entry]:
-    entries, keyword = [_Entry(1)], ""
-    waiting: list[str] = []
-    for number, line in enumerate(lines(content), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            waiting.append(line)
-            continue
-        row = _ROW.fullmatch(line.strip())
-        if row and row[1] in ("msgctxt", "msgid") and entries[-1].forms:
-            entries.append(_Entry(number))
-        entry = entries[-1]
-        if not row or not (row[1] or keyword) or row[1] in entry.rows:
-            raise InputError(f"line {number}: {line.strip()[:60]!r} is not valid here in a PO file.")
-        (entry.rows[keyword] if entry.rows else entry.comments).extend(waiting)
-        keyword, waiting = row[1] or keyword, []
-        entry.rows.setdefault(keyword, []).append(line)
-        entry.strings.setdefault(keyword, []).append(row[2])
-    for entry in entries:
-        if entry.rows and not (entry.forms and "msgid" in entry.rows):
-            raise InputError(f"line {entry.line}: an entry needs both a msgid and a msgstr.")
-    return [*entries, _Entry(0, waiting)]
-
-
-def _field(keyword: str, value: str, newline: str) -> str:
-    rows = [_CONTROL.sub(lambda c: f"\\{ord(c[0]):03o}", polib.escape(row)) for row in lines(value)]
-    return keyword + " " + "".join(f'"{row}"{newline}' for row in (rows if len(rows) == 1 else ["", *rows]))
-
-
-def _flagged(comments: list[str], newline: str) -> tuple[str, str]:
-    """Return the comments with the fuzzy flag among them, and the entry's flags."""
-    # What stands above an obsolete entry is that entry's.
-    own = max((at + 1 for at, line in enumerate(comments) if line.startswith("#~")), default=0)
-    flags = [at for at in range(own, len(comments)) if comments[at].startswith("#,")]
-    listed, comments = " ".join(comments[at] for at in flags), comments.copy()
-    if not flags:
-        previous = (at for at in range(own, len(comments)) if comments[at].startswith("#|"))
+def _fuzzy_comments(entry: Entry, newline: str) -> str:
+    comments = entry.comments.copy()
+    own = range(entry.first_own_comment, len(comments))
+    flags = next((at for at in own if comments[at].startswith("#,")), None)
+    if flags is None:
+        previous = (at for at in own if comments[at].startswith("#|"))
         comments.insert(next(previous, len(comments)), f"#, fuzzy{newline}")
-    elif "fuzzy" not in re.split(r"[\s,]+", listed):
-        comments[flags[0]] = "#, fuzzy," + comments[flags[0]][2:]
-    return "".join(comments), listed
+    elif "fuzzy" not in entry.flags:
+        comments[flags] = "#, fuzzy," + comments[flags][2:]
+    return "".join(comments)
 
 
-def _numbered(original: str, translation: str) -> str:
-    """printf takes its arguments in order, so directives that changed places must name theirs."""
-    ours, theirs = ([d for d in _DIRECTIVE.findall(text) if d != "%%"] for text in (original, translation))
-    if ours == theirs or sorted(ours) != sorted(theirs):
-        return translation
-    numbers: dict[str, list[int]] = {}
-    for number, directive in reversed(list(enumerate(ours, 1))):
-        numbers.setdefault(directive, []).append(number)
-    return _DIRECTIVE.sub(
-        lambda d: d[0] if d[0] == "%%" else f"%{numbers[d[0]].pop()}${d[0][1:]}", translation
-    )
-
-
-def _filled(entry: _Entry, form_count: int, newline: str) -> Part:
+def _filled(entry: Entry, form_count: int, target: str, newline: str) -> Part:
     originals = {"msgstr": entry.value("msgid")}
     if "msgid_plural" in entry.rows:
         # A language with one form says what the plural says, since only that is sure to hold the number.
         originals = {f"msgstr[{form}]": entry.value("msgid_plural") for form in range(form_count)}
         originals |= {"msgstr[0]": entry.value("msgid")} if form_count > 1 else {}
     missing = {
-        keyword: text
+        keyword: Message(text, target, _syntax(entry.flags))
         for keyword, text in originals.items()
-        if _PROSE.match(text) and not entry.value(keyword)
+        if not entry.value(keyword) and _PROSE.match(text)
     }
-    if not missing or not entry.rows:
+    if not missing:
         written = "".join(entry.comments) + entry.written()
         return Left(written) if entry.value("msgid") else written
-    comments, flags = _flagged(entry.comments, newline)
 
     def write(*translations: str) -> str:
-        fields = {
-            keyword: _field(keyword, entry.value(keyword), newline)
-            for keyword in entry.forms
-            if entry.value(keyword)
-        }
-        for (keyword, original), text in zip(missing.items(), translations, strict=True):
-            text = _numbered(original, text) if _NUMBERED_FORMATS.search(flags) else text
-            fields[keyword] = _field(keyword, text, newline)
-        return (
-            comments + entry.written(but=tuple(entry.forms)) + "".join(fields[key] for key in sorted(fields))
-        )
+        values = {keyword: value for keyword in entry.forms if (value := entry.value(keyword))}
+        for (keyword, message), translation in zip(missing.items(), translations, strict=True):
+            values[keyword] = message.write(translation)
+        fields = (written_field(keyword, values[keyword], newline) for keyword in sorted(values))
+        return _fuzzy_comments(entry, newline) + entry.written(but=tuple(entry.forms)) + "".join(fields)
 
-    return Slot([Text(unwrap(text), "text") for text in missing.values()], write)
+    return Slot([message.text for message in missing.values()], write)
 
 
-def _header(header: str, source: str, target: str, has_plurals: bool) -> str:
+def _header(header: str, task: Task, has_plurals: bool) -> str:
     """Name the language, the encoding that is written, and the plural forms."""
-
-    def value(name: str) -> str:
-        found = re.search(f"(?mi)^{name}:(.*)", header)
-        return found[1].strip() if found else ""
-
-    check_source(value("X-Source-Language"), source)
+    check_source(header_value(header, "X-Source-Language"), task.source)
     wanted = {}
-    if needs_target(value("Language").replace("LANGUAGE", ""), source, target):
-        wanted["Language"] = target
-    if not re.search("(?i)charset=utf-?8", value("Content-Type")):
+    if needs_target(header_value(header, "Language").replace("LANGUAGE", ""), task.source, task.target):
+        wanted["Language"] = task.target
+    if not re.search("(?i)charset=utf-?8", header_value(header, "Content-Type")):
         wanted["Content-Type"] = "text/plain; charset=UTF-8"
-    forms = value("Plural-Forms")
+    forms = header_value(header, "Plural-Forms")
     if (forms or has_plurals) and (wanted.get("Language") or not re.search(r"nplurals\s*=\s*[1-9]", forms)):
-        wanted["Plural-Forms"] = _PLURAL_FORMS[target]
+        wanted["Plural-Forms"] = _PLURAL_FORMS[task.target]
     for name, content in wanted.items():
         header, count = re.subn(f"(?mi)^{name}:.*", f"{name}: {content}", header)
         if not count:
@@ -157,21 +84,21 @@ def _header(header: str, source: str, target: str, has_plurals: bool) -> str:
     return header
 
 
-def _parts(content: str, source: str, target: str) -> Iterator[Part]:
-    entries, newline = _entries(content), line_end(content)
-    head = next((e for e in entries if e.rows and not e.value("msgid") and "msgctxt" not in e.rows), None)
+def _parts(content: str, task: Task) -> Iterator[Part]:
+    entries, newline = read_entries(content), line_end(content)
+    head = next((entry for entry in entries if entry.is_header), None)
     old = head.value("msgstr") if head else ""
-    header = _header(old, source, target, any("msgid_plural" in entry.rows for entry in entries))
+    header = _header(old, task, any("msgid_plural" in entry.rows for entry in entries))
     declared = re.search(r"nplurals\s*=\s*([1-9])", header)
+    header_field = written_field("msgstr", header, newline)
     if not head and entries[0].rows:
-        yield f'msgid ""{newline}{_field("msgstr", header, newline)}{newline}'
+        yield f'msgid ""{newline}{header_field}{newline}'
     for entry in entries:
         if entry is head and header != old:
-            yield "".join(entry.comments) + entry.written(but=("msgstr",)) + _field("msgstr", header, newline)
+            yield "".join(entry.comments) + entry.written(but=("msgstr",)) + header_field
         else:
-            yield _filled(entry, int(declared[1]) if declared else 1, newline)
+            yield _filled(entry, int(declared[1]) if declared else 1, task.target, newline)
 
 
 def read_catalogue(file: File, task: Task) -> Contents:
-    # gettext refuses a byte-order mark.
-    return Contents.of(_parts(file.declared_text(), task.source, task.target), "utf-8")
+    return Contents.of(_parts(catalogue_text(file), task), "utf-8")  # gettext refuses a byte-order mark

@@ -1,38 +1,37 @@
-"""Pairs from gettext's PO files."""
+"""Sentence pairs from a PO file."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import polib
-
-from tsugiki.errors import InputError
-from tsugiki.formats.files.opening import read_text
+from tsugiki.formats.format import naming, open_file
 from tsugiki.formats.pairs.bilingual import oriented
 from tsugiki.formats.pairs.units import Skip, Unit
+from tsugiki.formats.po.entries import Entry, catalogue_text, header_value, read_entries
 
-_FALSE_LINE_END = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # polib would end a line at these
+_OBSOLETE = re.compile(r"#~\s*msgid\s")
 
 
-def _entries(catalogue: polib.POFile) -> Iterator[Unit]:
-    for entry in catalogue:
-        if entry.obsolete:
-            yield Skip.OBSOLETE
-        elif entry.fuzzy:
+def _units(entries: list[Entry]) -> Iterator[Unit]:
+    for entry in entries:
+        yield from (Skip.OBSOLETE for line in entry.comments if _OBSOLETE.match(line))
+        if not entry.rows or entry.is_header:
+            continue
+        forms = [entry.value(keyword) for keyword in sorted(entry.forms)]
+        if "fuzzy" in entry.flags:
             yield Skip.FUZZY
-        elif entry.msgstr_plural:
+        elif "msgid_plural" in entry.rows:
             # Japanese and Chinese have one form, which translates both of the originals.
-            forms = [form for _, form in sorted(entry.msgstr_plural.items())]
-            yield from dict.fromkeys([(entry.msgid, forms[0]), (entry.msgid_plural, forms[-1] or forms[0])])
+            singular, plural = entry.value("msgid"), entry.value("msgid_plural")
+            yield from dict.fromkeys([(singular, forms[0]), (plural, forms[-1] or forms[0])])
         else:
-            yield entry.msgid, entry.msgstr
+            yield entry.value("msgid"), forms[0]
 
 
 def po_units(path: Path, source: str, target: str) -> Iterator[Unit]:
-    text = _FALSE_LINE_END.sub(" ", read_text(path))
-    try:
-        catalogue = polib.pofile(text + "\n", encoding="utf-8")  # with a line end, it cannot be a path
-    except OSError as error:
-        raise InputError(f"{path}: {error}.") from error
-    codes = catalogue.metadata.get("X-Source-Language", ""), catalogue.metadata.get("Language", "")
-    return oriented(_entries(catalogue), codes, source, target, str(path))
+    file = open_file(path)
+    with naming(file.name):
+        entries = read_entries(catalogue_text(file))
+    header = next((entry.value("msgstr") for entry in entries if entry.is_header), "")
+    codes = header_value(header, "X-Source-Language"), header_value(header, "Language")
+    return oriented(_units(entries), codes, source, target, file.name)

@@ -169,5 +169,9 @@ def _parts(content: str, is_vtt: bool) -> Iterator[Part]:
     return splice(content, [(g[0].start, g[-1].end, _slot(content, g, newline, is_vtt)) for g in groups])
 
 
-def read_subtitles(file: File, task: Task) -> Contents:
-    return Contents.of(_parts(file.text(), is_vtt=file.suffix == ".vtt"), file.output_encoding)
+def read_subrip(file: File, task: Task) -> Contents:
+    return Contents.of(_parts(file.text(), is_vtt=False), file.output_encoding)
+
+
+def read_webvtt(file: File, task: Task) -> Contents:
+    return Contents.of(_parts(file.text(), is_vtt=True), file.output_encoding)

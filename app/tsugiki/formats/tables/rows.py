@@ -6,9 +6,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from tsugiki.errors import InputError
-from tsugiki.formats.common.languages import heading_meaning
+from tsugiki.formats.common.languages import heading_meaning, possible_languages
 from tsugiki.formats.pairs.columns import SAMPLE_ROWS, cell, choose_columns, find_header
 from tsugiki.formats.pairs.units import Skip, Unit
+from tsugiki.formats.tables.labelled import find_labels, labelled_units
 
 
 class Row(NamedTuple):
@@ -18,6 +19,15 @@ class Row(NamedTuple):
 
 def filled_width(cells: list[str]) -> int:
     return max((column for column, text in enumerate(cells, 1) if text.strip()), default=0)
+
+
+def _could_be(rows: list[list[str]], source: str, target: str) -> bool:
+    """Whether nothing says that two columns are not in these languages. Names in Latin letters fit any."""
+    sides = [[cell(cells, column) for cells in rows] for column in (0, 1)]
+    if any(2 * sum(any(map(str.isalpha, text)) for text in side) <= len(side) for side in sides):
+        return False
+    first, second = (possible_languages(side) - {"en"} for side in sides)
+    return (source in first if first else source == "en" or not second) and (not second or target in second)
 
 
 def table_units(
@@ -30,6 +40,11 @@ def table_units(
     rows = (row for row in rows if any(map(str.strip, row.cells)))
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
+        return
+    if labelled := find_labels([row.cells for row in sample]):
+        yield from labelled_units(
+            (row.cells for row in chain(sample, rows)), labelled, source, target, in_order
+        )
         return
     header = find_header([row.cells for row in sample])
     line, headings = (sample[0].line, []) if header is None else sample[header]
@@ -44,7 +59,9 @@ def table_units(
         first, second = choose_columns(body, headings, source, target, f"{name}, line {line}", remedy)
     except InputError:
         is_bare = [heading_meaning(heading) for heading in headings] in ([], ["source", "target"])
-        if not (in_order and is_bare and max(map(filled_width, body)) == 2):
+        if not (
+            in_order and is_bare and max(map(filled_width, body)) == 2 and _could_be(body, source, target)
+        ):
             raise
         first, second = 0, 1
     usual_width = Counter(map(len, body)).most_common(1)[0][0]

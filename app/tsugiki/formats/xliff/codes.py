@@ -1,66 +1,49 @@
-"""The text of TMX and XLIFF segments: formatting is dropped, and variables become placeholders."""
+"""What an inline code of XLIFF or TMX stands for. Translating and reading pairs both go by this."""
 
 import re
-import sys
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from lxml.etree import _Element as Element
+from tsugiki.formats.common.fragment import Kind
 
-from tsugiki.formats.files.xml_stream import local_name
-from tsugiki.formats.pairs.units import Pair
+_OPENING = {"bpt": "native", "bx": "empty", "sc": "code", "sm": "mark"}
+_CLOSING = {"ept": "native", "ex": "empty", "ec": "code", "em": "mark"}
+_UNSEEN = {"it", "ut"}
+# The elements that hold no text: whatever is inside one is the original format's own code.
+CODES = {*_OPENING, *_CLOSING, *_UNSEEN, "ph", "x"}
 
-_FORMATTING = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"}  # any content is native code
-_STANDALONE = {"ph", "x"}
-BREAKS = {"lb", "pb", "xlf:lb", "xlf:pb"}
+_BREAKS = {"lb", "pb", "xlf:lb", "xlf:pb"}
 _NATIVE_BREAK = re.compile(r"\s+$|<br\b|\\n$", re.IGNORECASE)
-_SPACES = re.compile(" {2,}")
+_NATIVE_TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*+)[^<>]*(?<!/)>")
+_ANGULAR_TAG = re.compile(r"(START|CLOSE)_(\w+?)(?:_[0-9]+)?")
 
 
-class Variable(NamedTuple):
-    key: str  # the same on both sides of a pair
+def native_code(attributes: Mapping[str, str], content: str) -> str:
+    """The code as the original file has it, if the XLIFF says."""
+    return content or attributes.get("equiv-text") or attributes.get("equiv") or attributes.get("disp", "")
 
 
-def _standalone(code: Element) -> str | Variable:
-    native = "".join(code.itertext()) or code.get("equiv-text") or code.get("equiv") or code.get("disp", "")
-    kind = code.get("ctype") or code.get("subType") or code.get("type")
-    if kind in BREAKS or _NATIVE_BREAK.match(native):
-        return " "
-    if kind in ("fmt", "image") or native.startswith("<"):
-        return ""
-    return Variable(code.get("x") or code.get("id") or native)
+def _type(attributes: Mapping[str, str]) -> str:
+    return attributes.get("ctype") or attributes.get("subType") or attributes.get("type", "")
 
 
-def _code_point(element: Element) -> str:
-    digits = element.get("hex", "")
-    point = int(digits, 16) if re.fullmatch("[0-9A-Fa-f]{1,6}", digits) else 0
-    return chr(point) if point <= sys.maxunicode and chr(point).isprintable() else " "
+def is_formatting(attributes: Mapping[str, str], native: str) -> bool:
+    """Whether a code that stands alone is markup, and not a variable."""
+    return _type(attributes) in ("fmt", "image") or native.startswith("<")
 
 
-def _pieces(element: Element) -> Iterator[str | Variable]:
-    yield element.text or ""
-    for child in element:
-        name = local_name(child)
-        if name in _STANDALONE:
-            yield _standalone(child)
-        elif name == "cp":
-            yield _code_point(child)
-        elif name not in _FORMATTING and child.get("mtype") != "x-sdl-deleted":
-            yield from _pieces(child)
-        yield child.tail or ""
-
-
-def segment_pair(source: Element, target: Element) -> Pair:
-    """Write variables as {ph1}, {ph2} and so on, or drop them all if the two sides' differ."""
-    if not len(source) and not len(target):
-        return source.text or "", target.text or ""
-    sides = list(_pieces(source)), list(_pieces(target))
-    ours, theirs = ([piece for piece in side if isinstance(piece, Variable)] for side in sides)
-    names = {}
-    if sorted(ours) == sorted(theirs):
-        names = {variable: f"{{ph{number}}}" for number, variable in enumerate(dict.fromkeys(ours), 1)}
-    first, second = (
-        "".join(names.get(piece, "") if isinstance(piece, Variable) else piece for piece in side)
-        for side in sides
-    )
-    return _SPACES.sub(" ", first), _SPACES.sub(" ", second)
+def code_role(name: str, attributes: Mapping[str, str], native: str) -> tuple[Kind, str]:
+    """Return the kind of one of CODES, and the name that it shares with its partner if it has one."""
+    if name in _OPENING:
+        return Kind.OPENING, _OPENING[name] + (attributes.get("id", "") if name[0] == "s" else "")
+    if name in _CLOSING:
+        return Kind.CLOSING, _CLOSING[name] + attributes.get("startRef", "")
+    if name in _UNSEEN:
+        return Kind.HIDDEN, ""
+    if _type(attributes) in _BREAKS or _NATIVE_BREAK.match(native):
+        return Kind.BREAK, ""
+    # Some tools write each end of a pair as a code that stands alone.
+    if angular := _ANGULAR_TAG.fullmatch(attributes.get("equiv") or attributes.get("id", "")):
+        return Kind.OPENING if angular[1] == "START" else Kind.CLOSING, angular[2]
+    if (tag := _NATIVE_TAG.fullmatch(native)) and tag[2].lower() not in ("img", "input"):
+        return Kind.CLOSING if tag[1] else Kind.OPENING, f"<{tag[2]}"
+    return Kind.WORD, ""

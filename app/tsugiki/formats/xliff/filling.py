@@ -1,26 +1,28 @@
-"""XLIFF 1.2 and 2: each unit or segment that lacks a translation gets one, marked for review."""
+"""Translating XLIFF 1.2 and 2: each unit or segment that lacks a translation gets one, marked for review."""
 
 import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
 from tsugiki.errors import InputError
+from tsugiki.formats.common.arguments import Syntax
 from tsugiki.formats.common.declared_languages import check_source, needs_target
 from tsugiki.formats.common.fragment import Fragment, Kind, Piece
+from tsugiki.formats.common.messages import Message
 from tsugiki.formats.common.parts import Left, Part, Slot, Text, splice
-from tsugiki.formats.common.wrapping import unwrap
 from tsugiki.formats.files.xml_tree import Node, parse, with_attributes
 from tsugiki.formats.format import Contents, File, Task
-from tsugiki.formats.xliff.codes import BREAKS
-from tsugiki.formats.xliff.pairs import NEEDS_REVIEW, UNTRANSLATED_STATES
+from tsugiki.formats.xliff.sources import SourceReader
+from tsugiki.formats.xliff.states import FOR_REVIEW_1, FOR_REVIEW_2, Progress, is_gettext_header, progress
 
 _Change = tuple[int, int, Part]
 
-_OPENING = {"bpt": "native", "bx": "empty", "sc": "code", "sm": "mark"}
-_CLOSING = {"ept": "native", "ex": "empty", "ec": "code", "em": "mark"}
-_LINE_END = re.compile(r"((?<!\s)\s*\n\s*|\t+)")
-_REVIEW_1 = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
-_REVIEW_2 = {"state": "translated", "subState": NEEDS_REVIEW}
+# Signs that the strings are for a platform that accepts %2$s: Apple's directives, or its or Android's files.
+_NUMBERS_DIRECTIVES = re.compile(
+    r"%(?:[1-9]\$|@|#@)|com\.apple\.dt\.xcode"
+    r"""|original=["'][^"']{0,300}(?:\.(?:xc)?strings(?:dict)?|strings\.xml|\.php)["']"""
+    r"""|datatype=["'](?:c|cpp|java|php|x-android[\w-]*)["']"""
+)
 
 
 def _has_content(node: Node) -> bool:
@@ -30,9 +32,36 @@ def _has_content(node: Node) -> bool:
     )
 
 
+def _marked_segments(node: Node) -> Iterator[Node]:
+    for mark in node.descendants("mrk"):
+        yield from [mark] if mark.attributes.get("mtype") == "seg" else _marked_segments(mark)
+
+
+def _is_locked(node: Node) -> bool:
+    """Trados, memoQ and Phrase each have an attribute of this name."""
+    locks = (value for name, value in node.attributes.items() if name.rpartition(":")[2] == "locked")
+    return any(value.lower() in ("true", "locked") for value in locks)
+
+
+def _needs_translation(unit: Node, source: Node) -> bool:
+    target = next(iter(unit.children("target")), None)
+    if not target or not _has_content(target):
+        return True
+    # Tools fill a new target with a copy of its source.
+    return (
+        progress(unit.attributes, target.attributes) is Progress.UNTRANSLATED
+        and target.text() == source.text()
+    )
+
+
+def _left(node: Node) -> _Change:
+    return node.start, node.start, Left()
+
+
 class _Filler:
     def __init__(self, content: str, target: str) -> None:
         self._content, self._target = content, target
+        self._syntax = Syntax(numbers_directives=bool(_NUMBERS_DIRECTIVES.search(content)))
 
     def _start_tag(self, node: Node) -> str:
         return self._content[node.start : node.content_start]
@@ -41,44 +70,20 @@ class _Filler:
         tag = with_attributes(self._start_tag(node), values)
         return node.start, node.content_start, tag[:-1] + "/>" if node.end == node.content_start else tag
 
-    def _pieces(self, parent: Node) -> Iterator[Piece]:
-        keeps_space = parent.inherited("xml:space") == "preserve"
-        for node in parent.content:
-            if isinstance(node, str):
-                for at, run in enumerate(_LINE_END.split(node) if keeps_space else [node]):
-                    yield Piece(Kind.BREAK if at % 2 else Kind.TEXT, run)
-                continue
-            whole, name, attributes = self._content[node.start : node.end], node.name, node.attributes
-            is_protected = attributes.get("translate") == "no" or attributes.get("mtype") == "protected"
-            if name in ("g", "pc", "mrk") and node.content and not is_protected:
-                yield Piece(Kind.OPENING, self._start_tag(node), str(node.start))
-                yield from self._pieces(node)
-                yield Piece(Kind.CLOSING, self._content[node.content_end : node.end], str(node.start))
-            elif name in _OPENING:
-                yield Piece(
-                    Kind.OPENING, whole, _OPENING[name] + (attributes.get("id", "") if name[0] == "s" else "")
-                )
-            elif name in _CLOSING:
-                yield Piece(Kind.CLOSING, whole, _CLOSING[name] + attributes.get("startRef", ""))
-            elif (attributes.get("ctype") or attributes.get("subType")) in BREAKS or name == "cp":
-                yield Piece(Kind.BREAK, whole)
-            else:
-                yield Piece(Kind.HIDDEN if name == "it" else Kind.WORD, whole)
-
-    def _slot(self, original: Node, before: str, after: str) -> Slot:
+    def _slot(self, original: Node, pieces: list[Piece], before: str, after: str) -> Slot:
         """The translation of what `original` holds, between two tags."""
         if all(isinstance(part, str) for part in original.content):
-            text = unwrap(original.text())
-            return Slot([Text(text, "text")], lambda new: before + escape(new, {"\r": "&#13;"}) + after)
-        fragment = Fragment(self._pieces(original))
+            message = Message(original.text(), self._target, self._syntax)
+            return Slot(
+                [message.text], lambda new: before + escape(message.write(new), {"\r": "&#13;"}) + after
+            )
+        fragment = Fragment(pieces)
 
         def write(translation: str) -> str:
-            pieces = fragment.read(translation)
-            return (
-                before
-                + "".join(escape(p.content) if p.kind is Kind.TEXT else p.content for p in pieces)
-                + after
+            written = (
+                escape(p.content) if p.kind is Kind.TEXT else p.content for p in fragment.read(translation)
             )
+            return before + "".join(written) + after
 
         return Slot([Text(fragment.html, "html")], write)
 
@@ -93,64 +98,86 @@ class _Filler:
         indent = lead[len(lead.rstrip()) :]
         return original.end, original.end, indent + with_attributes(f"<{tag}>", values), f"</{tag}>"
 
-    def _is_wanted(self, unit: Node, state_holder: Node | None) -> bool:
-        sources, targets = unit.children("source"), unit.children("target")
-        if unit.inherited("translate") == "no" or not sources or not _has_content(sources[0]):
-            return False
-        if not targets or not _has_content(targets[0]):
-            return True
-        # Tools fill a new target with a copy of its source.
-        is_new = state_holder is not None and state_holder.attributes.get("state") in UNTRANSLATED_STATES
-        return is_new and targets[0].text() == sources[0].text()
-
-    def unit(self, unit: Node) -> Iterator[_Change]:
+    def first_unit(self, unit: Node) -> Iterator[_Change]:
         """Fill a <trans-unit> of XLIFF 1.2."""
-        target = next(iter(unit.children("target")), None)
-        if (
-            unit.attributes.get("restype") == "x-gettext-domain-header"
-            or unit.attributes.get("approved") == "yes"
-        ):
+        source = next(iter(unit.children("seg-source") + unit.children("source")), None)
+        if not source or not _has_content(source) or is_gettext_header(unit.attributes):
             return
-        original = next(iter(unit.children("seg-source") + unit.children("source")), unit)
-        segments = [mark for mark in original.descendants("mrk") if mark.attributes.get("mtype") == "seg"]
-        if self._is_wanted(unit, target):
-            start, end, opening, closing = self._target_place(unit, original, _REVIEW_1)
-            if not segments:
-                yield start, end, self._slot(original, opening, closing)
-                return
-            at = original.content_start
-            for mark in segments:
-                yield start, start, self._slot(mark, opening + self._content[at : mark.content_start], "")
-                at, opening = mark.content_end, ""
-            yield start, end, self._content[at : original.content_end] + closing
-        elif target and unit.inherited("translate") != "no":
-            originals = {mark.attributes.get("mid"): mark for mark in segments if _has_content(mark)}
-            empty = [
-                m
-                for m in target.descendants("mrk")
-                if m.attributes.get("mid") in originals and not _has_content(m)
-            ]
-            yield from [self.set_attributes(target, _REVIEW_1)] if empty else []
+        reader = SourceReader(self._content, unit)
+        if (
+            unit.inherited("translate") == "no"
+            or unit.attributes.get("approved") == "yes"
+            or _is_locked(unit)
+        ):
+            yield from [_left(unit)] if source.text().strip() else []
+        elif segments := list(_marked_segments(source)):
+            yield from self._segmented(unit, source, segments, reader)
+        elif _needs_translation(unit, source):
+            start, end, opening, closing = self._target_place(unit, source, FOR_REVIEW_1)
+            yield start, end, self._slot(source, reader.pieces(source), opening, closing)
+        else:
+            yield _left(unit)
+
+    def _segmented(
+        self, unit: Node, source: Node, segments: list[Node], reader: SourceReader
+    ) -> Iterator[_Change]:
+        """Fill the empty segments of a target, which is first made if the unit has none."""
+        locked = {seg.attributes.get("id") for seg in unit.descendants("seg") if _is_locked(seg)}
+        wanted = {
+            mid: m for m in segments if (mid := m.attributes.get("mid")) not in locked and _has_content(m)
+        }
+        target = next(iter(unit.children("target")), None)
+        places = list(_marked_segments(target)) if target else []
+        empty = [mark for mark in places if mark.attributes.get("mid") in wanted and not _has_content(mark)]
+        filled = 0
+        if target and empty:
+            yield self.set_attributes(target, FOR_REVIEW_1)
             for mark in empty:
-                opening = with_attributes(self._start_tag(mark), {})
+                original, opening = (
+                    wanted[mark.attributes.get("mid")],
+                    with_attributes(self._start_tag(mark), {}),
+                )
                 yield (
                     mark.start,
                     mark.end,
-                    self._slot(originals[mark.attributes["mid"]], opening, f"</{mark.tag}>"),
+                    self._slot(original, reader.pieces(original), opening, f"</{mark.tag}>"),
                 )
+            filled = len(empty)
+        elif wanted and _needs_translation(unit, source):
+            start, end, opening, closing = self._target_place(unit, source, FOR_REVIEW_1)
+            at = source.content_start
+            for mark in segments:
+                if mark.attributes.get("mid") in wanted and _has_content(mark):
+                    before = opening + self._content[at : mark.content_start]
+                    yield start, start, self._slot(mark, reader.pieces(mark), before, "")
+                    at, opening, filled = mark.content_end, "", filled + 1
+            yield start, end, self._content[at : source.content_end] + closing
+        yield from [_left(unit)] * (len(segments) - filled)
 
-    def segment(self, segment: Node) -> Iterator[_Change]:
-        """Fill a <segment> of XLIFF 2."""
-        if self._is_wanted(segment, segment):
-            original = segment.children("source")[0]
-            start, end, opening, closing = self._target_place(segment, original, {})
-            yield self.set_attributes(segment, _REVIEW_2)
-            yield start, end, self._slot(original, opening, closing)
+    def second_unit(self, unit: Node) -> Iterator[_Change]:
+        """Fill the segments of a <unit> of XLIFF 2."""
+        reader = SourceReader(self._content, unit)
+        for segment in unit.descendants("segment", "ignorable"):
+            for source in segment.children("source")[:1]:
+                pieces = reader.pieces(source)
+                if segment.name == "ignorable" or not _has_content(source):
+                    continue
+                has_text = any(piece.kind is Kind.TEXT and piece.content.strip() for piece in pieces)
+                is_plain = all(isinstance(part, str) for part in source.content)
+                is_wanted = has_text or (not is_plain and source.inherited("translate") != "no")
+                if not _needs_translation(segment, source):
+                    yield _left(segment)
+                elif is_wanted:
+                    start, end, opening, closing = self._target_place(segment, source, {})
+                    yield self.set_attributes(segment, FOR_REVIEW_2)
+                    yield start, end, self._slot(source, pieces, opening, closing)
+                else:
+                    yield _left(segment)
 
 
 def read_xliff(file: File, task: Task) -> Contents:
-    content, source, target = file.declared_text(), task.source, task.target
-    root, filler = parse(content), _Filler(content, target)
+    content = file.declared_text()
+    root, filler = parse(content), _Filler(content, task.target)
     if root.name != "xliff":
         raise InputError(f"it is not XLIFF: its root element is <{root.name}>.")
     changes: list[_Change] = []
@@ -158,10 +185,9 @@ def read_xliff(file: File, task: Task) -> Contents:
     source_name, target_name = ("srcLang", "trgLang") if is_second else ("source-language", "target-language")
     for holder in [root] if is_second else root.children("file"):
         declared = holder.attributes.get(source_name, "")
-        check_source(declared, source)
-        if needs_target(holder.attributes.get(target_name, ""), declared, target):
-            changes.append(filler.set_attributes(holder, {target_name: target}))
-        for node in holder.descendants("segment" if is_second else "trans-unit"):
-            filled = list(filler.segment(node) if is_second else filler.unit(node))
-            changes += filled or [(node.start, node.start, Left())]
+        check_source(declared, task.source)
+        if needs_target(holder.attributes.get(target_name, ""), declared, task.target):
+            changes.append(filler.set_attributes(holder, {target_name: task.target}))
+        for unit in holder.descendants("unit" if is_second else "trans-unit"):
+            changes += filler.second_unit(unit) if is_second else filler.first_unit(unit)
     return Contents.of(splice(content, changes), file.output_encoding)
