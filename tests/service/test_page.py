@@ -202,8 +202,36 @@ def test_empty_categories_are_drawn_for_the_chosen_sentence(page, server):
         "empty_categories"
     ]
     drawn = page.locator(f"{SOURCE}.empty").text_content()
-    assert drawn.startswith("*pro*dropped subject") and (found["person"] or "") in drawn
+    assert drawn.startswith("*pro*dropped subject")
     assert int(re.search(r"(\d+)%", drawn)[1]) == pytest.approx(100 * found["confidence"], abs=0.51)
+
+
+@pytest.mark.parametrize(("person", "note"), [("1sg", "1sg · 87%"), (None, "87%")])
+def test_an_empty_categorys_person_is_drawn_if_it_has_one(page, server, person, note):
+    (sentence,) = server.translate("本を読みました。", "ja", "en", explain=True)["sentences"]
+    sentence["empty_categories"][0] |= {"person": person, "confidence": 0.87}
+    page.evaluate("async s => (await import('./static/explanation.js')).showSentences([s])", sentence)
+    expect(page.locator(f"{SOURCE}.empty .tag")).to_have_text(["dropped subject", note])
+
+
+def test_a_backend_that_the_page_has_never_heard_of_gets_a_card_and_an_explanation(visit, server, tab):
+    text = "They read a book."
+    models, reply = server.http.get("/models").json(), server.translate(text, backend="t2s", explain=True)
+    for model in models:
+        model["systems"] = [{"backend": "novel", "preorder": None, "scores": {}}]
+    for key in ("rules", "features", "weights", "preordered", "preordered_links"):
+        del reply["sentences"][0][key]
+    tab.route("**/models", lambda route: route.fulfill(json=models))
+    tab.route("**/translate", lambda route: route.fulfill(json=reply))
+    page, sent = visit(server), watch_requests(tab)
+    enter(page, text)
+    page.unroute_all()
+    expect(page.locator(".result h2")).to_have_text(["novel"])
+    expect(page.locator(".result output")).to_have_text(reply["translatedText"])
+    assert {each["backend"] for each in sent} == {"novel"} and page.locator("#why table").count() == 0
+    page.locator(SOURCE, has_text="book").hover()
+    assert "本" in texts(page, f"{OUTPUT}.lit")
+    expect(page.locator(".caption")).not_to_contain_text("rule")
 
 
 def test_text_stays_text(page):

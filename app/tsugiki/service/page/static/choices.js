@@ -3,7 +3,6 @@
 import { ask } from "./api.js";
 import { byId, offer } from "./dom.js";
 
-const BACKENDS = ["pbmt", "t2s"];
 const PIVOT = "ja";
 
 const [source, target, model, preorder] = ["source", "target", "model", "preorder"].map(byId);
@@ -45,12 +44,16 @@ function legs() {
 const route = () =>
   legs().map((leg) => leg.find((each) => each.name === model.value) ?? leg.find((each) => each.default));
 
-/** The backends that every model of the route has, the default first. */
+/** The backends that every model of the route has, the default first. With no route yet, all of them. */
 export function backends() {
   const has = (each, backend) => each.systems.some((system) => system.backend === backend);
-  const ranked = new Set([...(route()[0]?.systems ?? []).map((system) => system.backend), ...BACKENDS]);
+  const systems = route()[0]?.systems ?? (models ?? []).flatMap((each) => each.systems);
+  const ranked = new Set(systems.map((system) => system.backend));
   return [...ranked].filter((backend) => route().every((each) => has(each, backend)));
 }
+
+/** The backend, if any, that rearranges the source words before it translates them. */
+export const preorderingBackend = () => route()[0]?.systems.find((system) => system.preorder)?.backend;
 
 /** Offer only what goes with the choices above it. */
 export function refresh() {
@@ -80,7 +83,7 @@ export function refresh() {
     preorder,
     orders.map((name) => [name, name === "none" ? "source order" : `${name} order`]),
   );
-  preorder.hidden = orders.length < 2;
+  preorder.hidden = orders.length < 2 || !backends().includes(preorderingBackend());
 
   byId("text").lang = sourceLanguage() ?? "";
   byId("glossary").lang = [sourceLanguage(), target.value].find((code) => code && code !== "en") ?? "";

@@ -1,13 +1,13 @@
 // The explain view: which sentence it shows, and what lights up with each word.
 
+import { showFor, titleOf } from "./backends.js";
 import { drawDiagram } from "./diagram.js";
 import { byId, html, offer } from "./dom.js";
 import { featureTable, ruleTable, sideOf } from "./tables.js";
 import { readable } from "./words.js";
 
-const HINT = "Point at a word or a rule, or Tab to it and use the arrow keys.";
-
 const [view, picker] = ["explanation", "sentence"].map(byId);
+const radios = new Map();
 let sentences = [];
 
 /** The `sources`, `targets` and `rules`, by index, that go with a word or a rule. */
@@ -36,11 +36,15 @@ function ruleInWords(sentence, { source, target, kind }) {
   return html("span", {}, "Rule: ", sides[0], " → ", sides[1], ` (${kind}) `);
 }
 
-function derivation(sentence) {
+/** Draw what the explanation holds. Not every backend has rules, or a score made of features. */
+function derivation(explanation) {
+  const sentence = { ...explanation, rules: explanation.rules ?? [] };
+  const hasRules = sentence.rules.length > 0;
+  const hint = `Point at a word${hasRules ? " or a rule" : ""}, or Tab to it and use the arrow keys.`;
   const { drawing, words, links } = drawDiagram(sentence);
   const { table, rows } = ruleTable(sentence);
   const parts = [...words, ...rows.map((node, rule) => ({ node, rule }))];
-  const caption = html("p", { class: "caption", role: "status" }, HINT);
+  const caption = html("p", { class: "caption", role: "status" }, hint);
 
   let current;
 
@@ -55,7 +59,7 @@ function derivation(sentence) {
     for (const each of parts) each.node.classList.toggle("lit", isLit(each));
     for (const { node, ends } of links) node.classList.toggle("lit", ends.every(isLit));
     const used = rules.map((at) => sentence.rules[at]).filter(Boolean);
-    const idle = part ? "No rule took this word: it was left out before decoding." : HINT;
+    const idle = part && hasRules ? "No rule took this word: it was left out before decoding." : hint;
     caption.replaceChildren(...(used.length ? used.map((rule) => ruleInWords(sentence, rule)) : [idle]));
   }
 
@@ -66,7 +70,9 @@ function derivation(sentence) {
     for (const type of ["pointerleave", "blur"]) part.node.addEventListener(type, lightFocused);
   }
   const figure = html("div", { class: "figure" }, html("div", { class: "diagram" }, drawing), caption);
-  return [figure, html("div", { class: "tables" }, table, featureTable(sentence))];
+  const hasFeatures = sentence.features && sentence.weights;
+  const tables = [hasRules && table, hasFeatures && featureTable(sentence)].filter(Boolean);
+  return [figure, ...(tables.length ? [html("div", { class: "tables" }, ...tables)] : [])];
 }
 
 function exactMatch({ exact_match: match, source, target }) {
@@ -100,9 +106,10 @@ export function showSentences(found) {
 
 /** Offer to explain any of these backends, and return the one that is chosen. */
 export function chooseExplained(backends) {
-  const radios = [...byId("explained").querySelectorAll("input")];
-  for (const radio of radios) radio.parentElement.hidden = !backends.includes(radio.value);
-  const offered = radios.filter((radio) => backends.includes(radio.value));
+  const makeRadio = (value) =>
+    html("label", {}, html("input", { type: "radio", name: "explained", value }), ` ${titleOf(value)}`);
+  showFor(backends, radios, byId("explained"), makeRadio);
+  const offered = [...byId("explained").querySelectorAll("label:not([hidden]) input")];
   const chosen = offered.find((radio) => radio.checked) ?? offered[0];
   if (!chosen) throw new Error("The two models on this route share no backend. Choose another model.");
   chosen.checked = true;

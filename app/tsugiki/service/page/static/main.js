@@ -41,13 +41,13 @@ async function translate(signal) {
   signal.throwIfAborted();
   choices.refresh();
   const [fields, backends] = [choices.fields(), shownBackends()];
-  showCards(backends);
+  showCards(backends, choices.preorderingBackend());
   const explained = chooseExplained(backends);
   if (!q.trim()) return clear();
 
   const translateBy = async (backend) => {
     const explain = byId("why").open && backend === explained;
-    const preorder = backend === "pbmt" ? byId("preorder").value : undefined;
+    const preorder = backend === choices.preorderingBackend() ? byId("preorder").value : undefined;
     const alternatives = Math.min(ALTERNATIVES, settings.alternativesLimit);
     const body = { q, ...fields, backend, preorder, explain, alternatives };
     const reply = await ask("translate", { body, signal });

@@ -1,11 +1,15 @@
 // A card for each backend's translation.
 
+import { showFor, titleOf } from "./backends.js";
 import { byId, html } from "./dom.js";
 
-const cards = new Map([...byId("results").children].map((card) => [card.dataset.backend, card]));
+const cards = new Map();
 
-for (const card of cards.values()) {
-  card.append(byId("result-body").content.cloneNode(true));
+function makeCard(backend) {
+  const card = byId("result").content.firstElementChild.cloneNode(true);
+  card.dataset.backend = backend;
+  card.ariaLabel = card.querySelector("h2").textContent = titleOf(backend);
+  card.ariaBusy = "true";
   const copy = card.querySelector("button");
   copy.addEventListener("click", async () => {
     const written = navigator.clipboard.writeText(card.querySelector("output").value);
@@ -15,12 +19,16 @@ for (const card of cards.values()) {
     );
     setTimeout(() => (copy.textContent = "Copy"), 1500);
   });
+  return card;
 }
 
-export const translationBy = (backend) => cards.get(backend).querySelector("output").value;
+export const translationBy = (backend) => cards.get(backend)?.querySelector("output").value;
 
-export function showCards(backends) {
-  for (const [backend, card] of cards) card.hidden = !backends.includes(backend);
+/** Show these backends' cards, with the choice of preordering on that of `preordering`, if there is one. */
+export function showCards(backends, preordering) {
+  showFor(backends, cards, byId("results"), makeCard);
+  const [heading, choice] = [cards.get(preordering)?.querySelector(".heading"), byId("preorder")];
+  if (heading && choice.parentElement !== heading) heading.append(choice);
 }
 
 /** Mark what is shown as out of date. */
