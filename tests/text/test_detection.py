@@ -8,6 +8,7 @@ SAMPLES = {
     "ja": ["東京駅前郵便局", "青い空 (live)", "営業時間", "ｶﾞｲﾄﾞ", "Amazon Web Services を使う"],
     "en": ["Hello", "What does 猫 mean?", "Los Angeles", "José had a café au lait."],
 }
+SAMPLES["en"] += ["Café menu", "Zürich office", "Crème brûlée", "Upload résumés", "OS version", "MIT license"]
 
 
 @pytest.mark.parametrize(("language", "text"), [(k, text) for k, texts in SAMPLES.items() for text in texts])
@@ -24,7 +25,16 @@ def test_shared_characters_leave_doubt():
 
 
 @pytest.mark.parametrize(
-    "text", ["안녕하세요", "Привет, мир", "สวัสดี", "Bonjour tout le monde", "Guten Morgen"]
+    "text",
+    [
+        "안녕하세요",
+        "Привет, мир",
+        "สวัสดี",
+        "Bonjour tout le monde",
+        "Guten Morgen",
+        "Schöne Grüße",
+        "Très bien",
+    ],
 )
 def test_other_languages_are_refused(text):
     with pytest.raises(InputError, match="not served"):
