@@ -1,6 +1,6 @@
 """The service's speed and memory over HTTP on loopback. Needs wrk and redis-server, and a quiet machine.
 
-python benchmarks/service.py CORPUS [--seconds 10] [--soak MINUTES]
+python benchmarks/service.py CORPUS [--seconds 10] [--soak MINUTES | --upload MEGABYTES]
 
 CORPUS holds at least 50,000 everyday English and Japanese pairs; the English side is translated.
 """
@@ -18,9 +18,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise, takewhile
 from pathlib import Path
 
+import httpx
 import psutil
 from fastapi import FastAPI
 
@@ -129,7 +132,7 @@ def wrk(port: int, texts: list[str], seconds: int) -> float:
     return float(re.findall(r"Requests/sec:\s*([\d.]+)", output)[0])
 
 
-def latencies(port: int, texts: list[str]) -> str:
+def latencies(port: int, texts: Iterable[str]) -> str:
     client, taken = http.client.HTTPConnection("127.0.0.1", port), []
     for text in texts:
         time.sleep(0.005)
@@ -139,7 +142,8 @@ def latencies(port: int, texts: list[str]) -> str:
             sys.exit(str(reply))
         taken.append(1000 * (time.perf_counter() - started))
     client.close()
-    return f"median {statistics.median(taken):.1f} ms, p99 {statistics.quantiles(taken, n=100)[-1]:.1f} ms"
+    p99 = statistics.quantiles(taken, n=100, method="inclusive")[-1]
+    return f"median {statistics.median(taken):.1f} ms, p99 {p99:.1f} ms, longest {max(taken):.0f} ms"
 
 
 def memory(process: psutil.Process) -> str:
@@ -175,7 +179,7 @@ def measure(texts: list[str], seconds: int) -> None:
 
     batch, ceiling = batch_rate(texts[:BATCH]), empty_rate(texts[:100], seconds)
 
-    def column(port: int, front: psutil.Process, worker: psutil.Process) -> dict[str, str]:
+    def column(port: int, front: psutil.Process) -> dict[str, str]:
         latencies(port, texts[:100])
         cached, cached_cpu = load(port, front, texts[:100], seconds)
         alone = latencies(port, texts[100:600])
@@ -191,12 +195,11 @@ def measure(texts: list[str], seconds: int) -> None:
             "… front end's CPU for each of those": uncached_cpu,
             "One uncached sentence on an idle server": alone,
             "The front end's memory": memory(front),
-            "A worker's memory": memory(worker),
             "The machine's load average": f"{os.getloadavg()[0]:.1f}",
         }
 
     with serving() as (port, front, _):
-        local = column(port, front, front.children()[-1])
+        local = column(port, front)
     redis_port = free_port()
     url = f"redis://127.0.0.1:{redis_port}"
     with contextlib.ExitStack() as stack:
@@ -204,11 +207,11 @@ def measure(texts: list[str], seconds: int) -> None:
             running(["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""])
         )
         for _ in range(core_count()):
-            worker = stack.enter_context(running([*TSUGIKI, "worker"], redis_url=url))
+            stack.enter_context(running([*TSUGIKI, "worker"], redis_url=url))
         port, front, _ = stack.enter_context(serving(queue="redis", redis_url=url))
-        queued = column(port, front, worker)
+        queued = column(port, front)
     header = "", "Local workers, cache in the process", "Redis queue and cache"
-    publish("operations.md", "service", header, [(name, local[name], queued[name]) for name in local])
+    publish("performance.md", "service", header, [(name, local[name], queued[name]) for name in local])
 
 
 def soak(texts: list[str], minutes: int) -> None:
@@ -220,16 +223,43 @@ def soak(texts: list[str], minutes: int) -> None:
             report(f"Minute {minute}", f"{rate:,.0f} requests/s, no error; front end and workers: {sizes} MB")
 
 
+def upload(texts: list[str], megabytes: list[float]) -> None:
+    """Time small requests, none of them cached, while pages of these sizes are translated at once."""
+
+    def send(port: int, size: float) -> None:
+        page = "".join(f"<p>{text} <b>{other}</b></p>\n" for text, other in pairwise(texts[5000:]))
+        content = (page * (1 + int(size * 2**20 / len(page)))).encode()[: int(size * 2**20)]
+        file = {"file": ("page.html", content[: content.rindex(b"\n")])}
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False) as client:
+            client.post(
+                "/translate_file", data={"source": "en", "target": "ja"}, files=file
+            ).raise_for_status()
+
+    with serving() as (port, front, _), ThreadPoolExecutor() as threads:
+        latencies(port, texts[:100])
+        report("Before", f"{latencies(port, texts[100:200])}; the front end has {memory(front)}")
+        started, uploads = time.monotonic(), [threads.submit(send, port, size) for size in megabytes]
+        small = (f"{word} {text}" for word in ("Well,", "So", "Then", "And") for text in texts[200:])
+        during = latencies(port, takewhile(lambda _: not all(each.done() for each in uploads), small))
+        for each in uploads:
+            each.result()
+        report(f"During the {time.monotonic() - started:.0f} s", during)
+        report("After", f"the front end has {memory(front)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seconds", type=int, default=10, help="for each run of wrk")
     parser.add_argument("--soak", type=int, metavar="MINUTES", help="send ever-new text instead")
+    parser.add_argument("--upload", type=float, nargs="+", metavar="MEGABYTES", help="upload pages instead")
     arguments = parser.parse_args()
     texts = list(dict.fromkeys(text for text, _ in read_corpus([arguments.corpus], "en", "ja").pairs))
     random.Random(0).shuffle(texts)
     if arguments.soak:
         soak(texts, arguments.soak)
+    elif arguments.upload:
+        upload(texts, arguments.upload)
     else:
         measure(texts, arguments.seconds)
 

@@ -3,6 +3,7 @@ import importlib.util
 import shutil
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from tsugiki import Translator
 from tsugiki.errors import InputError, ModelError
 from tsugiki.model.catalog import Catalog, Setup
-from tsugiki.model.manifest import read_manifest, write_manifest
+from tsugiki.model.manifest import file_checksum, part_path, read_manifest, write_manifest
 from tsugiki.request.cache import MemoryCache
 from tsugiki.request.engines import Engines
 from tsugiki.request.jobs import Job, Method
@@ -91,15 +92,77 @@ def test_a_users_model_is_the_default_for_its_pair(tiny_models, tmp_path):
     assert catalog.route("en", "ja", "en-ja")[0].shipped and ".mine.draft" not in catalog.entries
 
 
-def test_a_shipped_model_that_was_let_go_after_warming_up_opens_again(tiny_models, tmp_path):
-    folder = shutil.copytree(tiny_models / "en-ja", tmp_path / "en-ja")
-    engines = Engines(Catalog(Setup((folder,))))
-    engines.warm_up(keep_shipped=False)
+def retrain(folder):
+    """Put another version of the model in its place, with one of its parts changed too."""
+    manifest = read_manifest(folder)
+    for part in manifest.checksums:
+        with zipfile.ZipFile(part_path(folder, part), "a") as archive:
+            archive.comment += b"newer"
+        manifest.checksums[part] = file_checksum(part_path(folder, part))
+    write_manifest(manifest, folder)
+
+
+@pytest.mark.parametrize("threads", [0, 1])
+def test_a_translator_goes_on_with_a_model_that_was_retrained(tiny_models, tmp_path, threads):
+    folder = shutil.copytree(tiny_models / "en-ja", tmp_path / "mine")
+    translator = Translator(folder, executor=ThreadPoolExecutor(threads) if threads else None)
+    first = translator.catalog.named("mine").version
+    retrain(folder)  # before it has loaded anything
+    assert translator.translate(APPLE, backend="t2s") == RINGO
+    second = translator.catalog.named("mine").version
+    retrain(folder)  # and before it has loaded this backend
+    assert translator.translate(APPLE, backend="pbmt") == RINGO
+    assert first != second
+
+
+def test_a_catalog_follows_its_folder_but_keeps_a_model_whose_successor_is_damaged(tiny_models, tmp_path):
+    catalog = Catalog(Setup((tmp_path,)))
+    assert catalog.refreshed() is catalog
+    folder = shutil.copytree(tiny_models / "en-ja", tmp_path / "mine")
+    assert catalog.refreshed(lambda entry: False) is catalog
+    added = catalog.refreshed()
+    assert added.route("en", "ja")[0].name == "mine" and added.refreshed() is added
+
+    retrain(folder)
+    part = next(folder.glob("lm*.npz"))
+    whole = part.read_bytes()
+    part.write_bytes(whole[:100])  # as while it is being copied
+    kept = added.refreshed()
+    assert kept.named("mine") is added.named("mine") and part.name in kept.problems["mine"]
+    part.write_bytes(whole)
+    mended = kept.refreshed()
+    assert mended.named("mine").version != added.named("mine").version and not mended.problems
+
     shutil.rmtree(folder)
-    for name, text, word in (("en-ja", APPLE, "りんご"), ("ja-en", "私は犬が好きです。", "dog")):
-        entry = engines.catalog.named(name)
-        job = Job(Method(name, entry.version, Options(entry.manifest.choose())), [Segment(text)])
-        assert word in engines.run(job).results[0]
+    assert mended.refreshed().route("en", "ja")[0].shipped
+
+
+def test_only_the_models_last_used_stay_loaded(tiny_models, tmp_path):
+    for name in "abc":
+        folder = shutil.copytree(tiny_models / "en-ja", tmp_path / name)
+        manifest = read_manifest(folder)
+        manifest.credits.append(name)
+        write_manifest(manifest, folder)
+    engines = Engines(Catalog(Setup((tmp_path,))), most=2)
+    entries = dict(engines.catalog.entries)
+
+    def run(name):
+        method = Method(name, entries[name].version, Options(entries[name].manifest.choose()))
+        return engines.run(Job(method, [Segment(APPLE)])).results[0]
+
+    assert all("りんご" in run(name) for name in "abac")
+    for name in "abc":
+        shutil.rmtree(tmp_path / name)
+    engines.refresh()
+    assert "りんご" in run("a") and "りんご" in run("c")
+    with pytest.raises(ModelError, match="'b'"):
+        run("b")
+
+
+def test_one_text_in_an_unserved_language_is_refused_but_does_not_fail_a_list(translator):
+    assert translator.translate(["Привет, мир", APPLE], target="ja") == ["Привет, мир", RINGO]
+    with pytest.raises(InputError, match="not served"):
+        translator.translate("Привет, мир", target="ja")
 
 
 def test_the_shipped_models():
@@ -113,6 +176,7 @@ def test_the_shipped_models():
         (("Hi",), {}, "target"),
         (([b"Hi"], "en", "ja"), {}, "string"),
         (("Hi", "de", "ja"), {}, "en, ja, zh"),
+        (("Hi", "en", "de"), {}, r"Choose from: en, ja\.$"),
         (("Hi", "en", "ja"), {"backend": "neural"}, "t2s, pbmt"),
         (("\ud83d", "ja", "ja"), {}, "surrogate"),
     ],

@@ -1,26 +1,18 @@
 """Translation from Python."""
 
-from collections.abc import Coroutine, Iterable, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
-from tsugiki.errors import InputError, TsugikiError
+from tsugiki.errors import InputError, ModelError, TsugikiError
 from tsugiki.model.catalog import Catalog, Setup, model_folder
 from tsugiki.request.cache import MemoryCache, find_results
 from tsugiki.request.engines import Engines
 from tsugiki.request.jobs import Job, Outcome
-from tsugiki.request.translation import (
-    AUTO,
-    Request,
-    Translating,
-    Translation,
-    Value,
-    language_of,
-    source_of,
-    translate,
-)
+from tsugiki.request.steps import Translating, Value, advance
+from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
 
 if TYPE_CHECKING:
     from tsugiki.memory.glossary.terms import Glossary
@@ -30,13 +22,15 @@ _WORTH_PROCESSES = 60_000  # characters; fewer are translated sooner than proces
 
 
 @lru_cache(maxsize=2)
-def _engines(setup: Setup, version: str) -> Engines:
-    """A cluster outlives its callers, so a model that was retrained in place must be read again."""
-    return Engines(Catalog(setup))
+def _engines(setup: Setup) -> Engines:
+    """The engines of an executor's process. They find the user's models when a job first asks for one."""
+    return Engines(Catalog(setup, own=[]))
 
 
 def _run_elsewhere(setup: Setup, job: Job) -> Outcome:
-    return _engines(setup, job.method.version).run(job)
+    engines = _engines(setup)
+    engines.refresh_if_due()
+    return engines.run(job)
 
 
 def _run_without_loop(work: Coroutine[Any, Any, Value]) -> Value:
@@ -90,7 +84,7 @@ class Translator:
 
     `model` is a folder, or a shipped model's name; it is used wherever no other is named. `models` is a
     folder of models to offer beside the shipped ones. Large inputs are spread over `workers` processes,
-    or all input over `executor`.
+    or all input over `executor`. A model that is retrained, added or removed is noticed within a second.
     """
 
     def __init__(
@@ -108,10 +102,16 @@ class Translator:
             raise InputError("There must be at least one worker.")
         folders = [] if model is None else [model_folder(model)]
         folders += [] if models is None else [Path(models).resolve()]
-        self.catalog = Catalog(Setup(tuple(folders), analyzer, Path(parsers).resolve() if parsers else None))
+        catalog = Catalog(Setup(tuple(folders), analyzer, Path(parsers).resolve() if parsers else None))
         self._model = None if model is None else folders[0].name
         self._cache = MemoryCache(cache_megabytes)
-        self._jobs = _LocalJobs(self.catalog, workers, executor)
+        self._jobs = _LocalJobs(catalog, workers, executor)
+
+    @property
+    def catalog(self) -> Catalog:
+        """The models on offer now."""
+        self._jobs.engines.refresh_if_due()
+        return self._jobs.engines.catalog
 
     @overload
     def translate(
@@ -127,7 +127,7 @@ class Translator:
         self, text: str | Iterable[str], source: str | None = None, target: str | None = None, **options: Any
     ) -> str | list[str]:
         """Translate a string, or each of several. The options are those of `translations`."""
-        found = self.translations([text] if isinstance(text, str) else text, source, target, **options)
+        found = self.translations(text, source, target, **options)
         return found[0].text if isinstance(text, str) else [translation.text for translation in found]
 
     def _languages(self, source: str | None, target: str | None, model: str | None) -> tuple[str, str]:
@@ -166,13 +166,19 @@ class Translator:
             glossary = self.read_glossary(glossary, source, target)
         return request._replace(glossary=glossary if isinstance(glossary, Glossary) else Glossary(glossary))
 
-    def _finish(self, translating: Translating[Value]) -> Value:
-        try:
-            job = next(translating)
-            while True:
-                job = translating.send(_run_without_loop(find_results(job, self._cache, self._jobs.run)))
-        except StopIteration as finished:
-            return finished.value
+    def _carry_out(self, start: Callable[[Catalog], Translating[Value]]) -> Value:
+        """Run a request's generator. If a model is replaced under it, begin again with the new one."""
+        while True:
+            catalog, found = self.catalog, None
+            translating = start(catalog)
+            try:
+                while isinstance(step := advance(translating, found), Job):
+                    found = _run_without_loop(find_results(step, self._cache, self._jobs.run))
+                return step.value
+            except ModelError:
+                self._jobs.engines.refresh()
+                if self.catalog is catalog:
+                    raise
 
     def translations(
         self, texts: Iterable[str], source: str | None = None, target: str | None = None, **options: Any
@@ -185,8 +191,10 @@ class Translator:
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):
             raise InputError("Every text must be a string.")
-        request = self._request(source, target, **options)._replace(texts=texts)
-        return self._finish(translate(request, self.catalog))
+        request = self._request(source, target, **options)
+        return self._carry_out(
+            partial(translate, request._replace(texts=texts, pass_unserved=len(texts) > 1))
+        )
 
     def translate_file(
         self, path: str | Path, source: str | None = None, target: str | None = None, **options: Any
@@ -198,11 +206,12 @@ class Translator:
         request = self._request(source, target, **options)
         with open_bytes(Path(path)) as file:
             content = file.read()
-        return self._finish(translate_file(str(path), content, request, self.catalog)).content
+        return self._carry_out(partial(translate_file, str(path), content, request)).content
 
     def warm_up(self) -> None:
         """Load every model now, and compile the decoders if this machine has not yet."""
-        self._jobs.engines.warm_up()
+        for entry in self.catalog.entries.values():
+            self._jobs.engines.warm_up(entry)
 
     def close(self) -> None:
         """End any worker processes."""

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -68,6 +69,14 @@ def new_sentence(word="saw"):
     return f"Tom {word} the {name}."
 
 
+def replace_model(folder, newer):
+    """Do as training does: write the new one aside, and swap the two by renaming."""
+    draft = shutil.copytree(newer, folder.with_name(".draft"))
+    previous = folder.rename(folder.with_name(".previous"))
+    draft.rename(folder)
+    shutil.rmtree(previous)
+
+
 class Notes:
     """What faults/sitecustomize.py reads and writes."""
 
@@ -122,6 +131,10 @@ class Process:
         self.process.kill()
         self.process.wait()
 
+    def terminate(self):
+        self.process.terminate()
+        assert self.process.wait(30) == 0
+
     def __enter__(self):
         return self
 
@@ -145,6 +158,9 @@ class Server(Tsugiki):
 
     def is_ready(self):
         return self.http.get("/ready").status_code == 200
+
+    def versions(self):
+        return {model["name"]: model["version"] for model in self.http.get("/models").json()}
 
     def wait_for_workers(self, number):
         eventually(lambda: self.metric("workers") == number, FIRST_START)

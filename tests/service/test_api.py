@@ -73,6 +73,23 @@ def test_each_string_has_its_own_detected_language(server):
     assert "detectedLanguage" not in server.translate(APPLE)
 
 
+def test_a_string_in_an_unserved_language_does_not_fail_its_list(server):
+    russian = "Это не английский язык."
+    reply = server.translate([russian, APPLE], "auto")
+    assert reply["translatedText"] == [russian, RINGO]
+    assert [found["confidence"] for found in reply["detectedLanguage"]] == [0, 100]
+    assert server.translate([russian], "auto")["translatedText"] == [russian]
+
+
+def test_detect_takes_a_list_together(server):
+    def detect(q):
+        return server.http.post("/detect", json={"q": q}).json()
+
+    assert [found["language"] for found in detect(["Hello", RINGO, "Привет"])] == ["ja", "en"]
+    assert detect([]) == detect(["Привет"]) == [{"confidence": 0, "language": "en"}]
+    assert "not served" in detect("Привет")["error"]
+
+
 def test_detect_names_chinese_as_libretranslate_does(server):
     assert server.http.post("/detect", json={"q": "我们今天去学校。"}).json()[0]["language"] == "zh-Hans"
 
@@ -133,7 +150,8 @@ def test_models_are_listed_and_chosen_by_name_only(server, tiny_models):
         ({"source": "en-" + "x" * 1000}, "en, ja, zh"),
         ({"q": [], "source": "auto", "model": "nowhere"}, "no model"),
         ({"target": "auto"}, "target language"),
-        ({"target": "zh"}, "en-ja, ja-en"),
+        ({"target": "zh"}, "target language 'zh'. Choose from: en, ja."),
+        ({"target": "fr"}, "target language 'fr'. Choose from: en, ja."),
         ({"backend": "neural"}, "auto, t2s, pbmt"),
         ({"preorder": "reverse"}, "head-final, learned, none"),
         ({"backend": "t2s", "preorder": "learned"}, "pbmt"),

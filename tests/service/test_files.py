@@ -1,8 +1,11 @@
 """Files over HTTP, and the holding of their translations."""
 
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
 import pytest
 
-from service.harness import Server, eventually
+from service.harness import Server, eventually, new_sentence
 
 APPLE, RINGO = "She ate an apple.", "彼女はりんごを食べました。"
 
@@ -46,6 +49,25 @@ def test_a_file_has_one_language(server):
 def test_a_bad_file(server, name, content, fields, named):
     reply = server.upload(name, content, **fields)
     assert reply.status_code == 400 and named in reply.json()["error"]
+
+
+def test_a_large_file_is_read_in_a_process_that_ends_with_it(server):
+    def readers():
+        children = psutil.Process(server.process.pid).children()
+        return [child for child in children if "text_process" in " ".join(child.cmdline())]
+
+    sentences = [new_sentence("held"), *(new_sentence() for _ in range(1100))]
+    page, padding = "".join(f"<p>{sentence}</p>" for sentence in sentences), f"<!--{' ' * 250_000}-->"
+    fields = {"glossary": '{"Tom": "富夢"}'}
+    with ThreadPoolExecutor(1) as thread, server.notes.holding():
+        large = thread.submit(server.translate_file, "a.html", (page + padding).encode(), **fields)
+        eventually(lambda: server.metric("queue_depth"))
+        assert len(eventually(readers)) == 1
+    small = server.translate_file("a.html", page.encode(), **fields).text
+    assert large.result().text == small + padding and small.count("富夢") == len(sentences)
+    assert not readers()
+    refused = server.upload("a.xliff", f"<xliff>{padding}".encode())
+    assert refused.status_code == 400 and "a.xliff" in refused.json()["error"]
 
 
 def test_a_file_must_come_as_one(server):

@@ -9,7 +9,7 @@ import signal
 import psutil
 import pytest
 
-from service.harness import Server, eventually, new_sentence, refusal
+from service.harness import Server, eventually, new_sentence, refusal, replace_model
 
 
 @contextlib.contextmanager
@@ -123,17 +123,34 @@ def test_a_hung_worker_is_replaced_and_sigterm_lets_the_request_finish(tiny_mode
     assert not psutil.pid_exists(hung["pid"]) and not psutil.pid_exists(second["pid"])
 
 
-def test_a_replacement_worker_never_answers_with_another_version(
+def test_models_are_replaced_added_damaged_and_removed_while_serving(
     tiny_models, other_model, new_notes, tmp_path
 ):
     shutil.copytree(tiny_models, tmp_path, dirs_exist_ok=True)
     with Server(new_notes(), models=tmp_path, workers=1) as server:
-        worker = server.wait_for("A worker is ready.")["pid"]
-        shutil.rmtree(tmp_path / "en-ja")
-        shutil.copytree(other_model, tmp_path / "en-ja")
-        os.kill(worker, signal.SIGKILL)
-        assert server.post(new_sentence()).status_code == 503 and not server.is_ready()
-        assert "changed on disk" in server.log
+        first, sentence = server.wait_for_workers(1).versions()["en-ja"], new_sentence("held")
+        with server.notes.holding():
+            in_flight = server.begin(sentence)
+            worker = eventually(lambda: server.notes.jobs(sentence))[0]["pid"]
+            replace_model(tmp_path / "en-ja", other_model)
+            os.kill(worker, signal.SIGKILL)
+        assert "トム" in in_flight.result().json()["translatedText"]
+        assert server.versions()["en-ja"] != first and server.is_ready()
+
+        shutil.copytree(tiny_models / "en-ja", tmp_path / "added")
+        eventually(lambda: "added" in server.versions())
+        assert server.translate(new_sentence(), model="added")["model"] == "added"
+
+        cut(next((tmp_path / "ja-en").glob("lm*.npz")))
+        assert "ja-en" in server.wait_for("A model cannot be taken up.")["problem"]
+        assert "book" in server.translate("私は本を読みました。", "ja", "en")["translatedText"]
+        os.kill(server.events("A worker is ready.")[-1]["pid"], signal.SIGKILL)
+        assert server.translate(new_sentence()) and server.is_ready()
+        refused = server.post("彼は先生です。", "ja", "en")
+        assert refused.status_code == 503 and "'ja-en'" in refused.json()["error"]
+
+        shutil.rmtree(tmp_path / "added")
+        eventually(lambda: "added" not in server.versions())
 
 
 def cut(path):

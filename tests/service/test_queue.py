@@ -1,13 +1,23 @@
 """docker-compose.yml's own commands and settings, run as plain processes, under faults."""
 
 import contextlib
+import shutil
 import signal
 from pathlib import Path
 
 import pytest
 import yaml
 
-from service.harness import RedisServer, Server, Tsugiki, eventually, new_sentence, refusal, tsugiki
+from service.harness import (
+    RedisServer,
+    Server,
+    Tsugiki,
+    eventually,
+    new_sentence,
+    refusal,
+    replace_model,
+    tsugiki,
+)
 
 SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())["services"]
 
@@ -63,12 +73,13 @@ def test_the_queue_gives_what_the_local_pool_does(deployment, server):
     assert api.metric("sentences_total") == 300
     client = deployment.redis.client
     (stream,) = client.keys("tsugiki:jobs:*")
-    eventually(lambda: client.xpending(stream, "workers")["pending"] == 0)
+    assert client.xpending(stream, "workers")["pending"] == client.xlen(stream) == 0
+    assert not client.keys("tsugiki:job:*")
     check = SERVICES["worker"]["healthcheck"]["test"][2:]
     assert tsugiki(*check, settings={"redis_url": deployment.redis.url}).returncode == 0
 
 
-def test_the_cache_cannot_evict_queued_work(deployment):
+def test_a_redis_that_is_evicting_loses_no_answer(deployment):
     api, client = deployment.restore(), deployment.redis.client
     with deployment.notes.holding():
         replies = [api.begin([new_sentence("held") for _ in range(200)])]
@@ -124,6 +135,24 @@ def test_poison_is_tried_twice_and_then_there_is_no_worker(deployment):
     assert len(deployment.notes.jobs(poison)) == 2
 
 
+def test_no_sentence_stays_in_redis_when_the_front_end_and_the_worker_both_die(deployment):
+    deployment.restore(1)
+    client, api = deployment.redis.client, deployment.start("api")
+
+    def keys_with_text():
+        client.config_set("rdbcompression", "no")
+        return [key for key in client.scan_iter() if b"held the" in (client.dump(key) or b"")]
+
+    client.delete("none", *client.keys("tsugiki:cache:*"))
+    with api.wait_for_workers(len(deployment.workers)).notes.holding():
+        api.begin([new_sentence("held") for _ in range(200)])
+        eventually(keys_with_text)  # a job that waits for the busy worker
+        for process in (api, *deployment.workers):
+            process.kill()
+    eventually(lambda: not keys_with_text())
+    deployment.api.wait_for_workers(0)
+
+
 def test_a_worker_with_another_version_gets_no_job(deployment, other_model):
     api, sentence = deployment.restore(1), "She bought a book yesterday."
     newer = deployment.start("api", other_model.parent).wait_for_workers(len(deployment.workers))
@@ -141,6 +170,29 @@ def test_sigterm_lets_a_worker_finish_its_job(deployment):
         worker.process.terminate()
     assert reply.result().status_code == 200 and worker.process.wait(30) == 0
     assert len(deployment.notes.jobs(sentence)) == 1
+
+
+def test_a_retrained_model_is_taken_up_with_no_request_refused(
+    deployment, tiny_models, other_model, tmp_path
+):
+    shutil.copytree(tiny_models, tmp_path, dirs_exist_ok=True)
+    for worker in deployment.workers:
+        worker.kill()
+    deployment.restore(0)
+    with deployment.start("worker", tmp_path) as worker, deployment.start("api", tmp_path) as api:
+        first = api.wait_for_workers(1).versions()["en-ja"]
+        replace_model(tmp_path / "en-ja", other_model)
+        eventually(lambda: api.translate(new_sentence()) and api.versions()["en-ja"] != first)
+        assert api.translate(new_sentence()) and api.is_ready()
+
+        worker.terminate()
+        next((tmp_path / "ja-en").glob("lm*.npz")).write_bytes(b"damaged")
+        with deployment.start("worker", tmp_path) as successor:
+            successor.wait_for("The worker is ready.")
+            eventually(api.is_ready)
+            assert api.translate(new_sentence())
+            assert api.post("彼は先生です。", "ja", "en").status_code == 503
+            successor.terminate()
 
 
 def test_a_hung_worker_ends_itself(deployment, tiny_models):

@@ -1,11 +1,13 @@
 """The models on offer, and which of them a request gets. Nothing here needs compiled code."""
 
 import hashlib
-from collections.abc import Sequence
+import os
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tsugiki import __version__
 from tsugiki.analysis.analyzer import Analyzer
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
     from tsugiki.memory.lookup import Memory
 
 PIVOT = "ja"
+LOOK_INTERVAL = 1.0  # seconds between looks at the models' folders, in a process that follows them
+_SWAP_SECONDS = 0.2  # for which a folder may be missing while a newer one is put in its place
+
+Stamp = frozenset[tuple[str, int, int, int, int]]  # it changes when any of a folder's files does
 
 
 class Setup(NamedTuple):
@@ -43,10 +49,23 @@ def model_version(manifest: Manifest, analyzer: Analyzer) -> str:
 
 @dataclass(eq=False)
 class Entry:
+    """One version of a model, as it was when its folder was read."""
+
     folder: Path
     manifest: Manifest
     setup: Setup
     shipped: bool
+    stamp: Stamp = frozenset()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process maps the memory for itself."""
+        return {name: value for name, value in vars(self).items() if name != "memory"}
+
+    def verify(self) -> None:
+        """Check the model's files or raise ModelError, and open its memory while that is as checked."""
+        if open_model(self.folder).checksum != self.manifest.checksum:
+            raise ModelError(f"The model {self.folder} changed while it was being opened. Try again.")
+        _ = self.memory
 
     @cached_property
     def name(self) -> str:
@@ -74,6 +93,12 @@ class Entry:
         return "+".join(self.manifest.systems[name].backend for name in systems)
 
 
+def is_sound(entry: Entry) -> bool:
+    """The least that `Catalog.refreshed` should ask of a model."""
+    entry.verify()
+    return True
+
+
 def is_model(folder: Path) -> bool:
     """A folder that has lost its manifest still counts, so that it is refused and not overlooked."""
     return (folder / MANIFEST).exists() or any(folder.glob("*.npz"))
@@ -86,6 +111,20 @@ def _models_in(folder: Path) -> list[Path]:
         return [folder]
     # Training keeps its drafts and stages in hidden folders.
     return sorted(path for path in folder.iterdir() if not path.name.startswith(".") and is_model(path))
+
+
+def _stamp(folder: Path) -> Stamp:
+    with os.scandir(folder) as found:
+        files = [(file.name, file.stat()) for file in found if file.is_file()]
+    return frozenset((name, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in files)
+
+
+def find_models(setup: Setup) -> dict[Path, Stamp]:
+    """Return the folder of each of the user's models, or raise ModelError if they cannot be listed."""
+    try:
+        return {folder: _stamp(folder) for place in setup.folders for folder in _models_in(place)}
+    except OSError as error:
+        raise ModelError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
 def _shipped() -> list[Path]:
@@ -103,15 +142,26 @@ def model_folder(name: str | Path) -> Path:
 
 
 class Catalog:
-    """Users' models come before the shipped ones, and replace those of the same name."""
+    """Users' models come before the shipped ones, and replace those of the same name.
 
-    def __init__(self, setup: Setup) -> None:
+    A catalog never changes. `refreshed` returns another when the folders have.
+    """
+
+    def __init__(self, setup: Setup, own: Sequence[Entry] | None = None) -> None:
+        """Read the user's models or raise ModelError, unless `own` gives them."""
         self.setup = setup
+        if own is None:
+            found = find_models(setup).items()
+            own = [Entry(folder, read_manifest(folder), setup, False, stamp) for folder, stamp in found]
+        self._own = {entry.folder: entry for entry in own}
+        self._stamps = {entry.folder: entry.stamp for entry in own}  # with those of damaged folders
+        self.problems: dict[str, str] = {}  # by name: why what is now in a model's folder cannot be used
         self.entries: dict[str, Entry] = {}
-        own = [folder for place in setup.folders for folder in _models_in(place)]
-        for folder in own + _shipped():
+        for entry in own:
+            self.entries.setdefault(entry.name, entry)
+        for folder in _shipped():
             if folder.name not in self.entries:
-                self.entries[folder.name] = Entry(folder, read_manifest(folder), setup, folder not in own)
+                self.entries[folder.name] = Entry(folder, read_manifest(folder), setup, True)
         self.defaults: dict[tuple[str, str], Entry] = {}
         for entry in sorted(self.entries.values(), key=lambda e: (e.shipped, e.name != "-".join(e.pair))):
             self.defaults.setdefault(entry.pair, entry)
@@ -121,13 +171,39 @@ class Catalog:
                 if middle == start == PIVOT and source != target:
                     self.routes.setdefault((source, target), [first, second])
 
-    def verify(self) -> None:
-        """Check every model's files or raise ModelError, and open its memory while that is as checked."""
-        for entry in self.entries.values():
-            open_model(entry.folder)
-            _ = entry.memory
+    def refreshed(self, accept: Callable[[Entry], bool] = is_sound) -> "Catalog":
+        """Return the catalog of what the folders hold now, which is this one if nothing has changed.
 
-    @property
+        A model that is new or has changed is put to `accept`. If that raises ModelError, the model is left
+        out, with its reason in `problems`, until its files change again. If it returns False, the model is
+        put to it again next time. Either way, its earlier version keeps its place.
+        """
+        try:
+            found = find_models(self.setup)
+            if self._stamps.keys() - found.keys():
+                time.sleep(_SWAP_SECONDS)
+                found = find_models(self.setup)
+        except ModelError:  # a folder is being replaced, or its disk is away
+            return self
+        own = {folder: self._own.get(folder) for folder in found}
+        stamps = {folder: self._stamps[folder] for folder in found if folder in self._stamps}
+        problems = {f.name: self.problems[f.name] for f in found if f.name in self.problems}
+        for folder, stamp in found.items():
+            if stamp == stamps.get(folder):
+                continue
+            try:
+                if accept(entry := Entry(folder, read_manifest(folder), self.setup, False, stamp)):
+                    own[folder], stamps[folder] = entry, stamp
+                    problems.pop(folder.name, None)
+            except ModelError as error:
+                problems[folder.name], stamps[folder] = str(error), stamp
+        if stamps == self._stamps:
+            return self
+        newer = Catalog(self.setup, [entry for entry in own.values() if entry])
+        newer._stamps, newer.problems = stamps, problems
+        return newer
+
+    @cached_property
     def versions(self) -> frozenset[str]:
         return frozenset(entry.version for entry in self.entries.values())
 

@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
     seconds: dict[str, float]  # by stage
     source_words: int
     unknown_words: int
+    pair: str  # such as en-ja
+    backend: str  # several are joined by +
 
 
 def to_json(value: object) -> bytes:

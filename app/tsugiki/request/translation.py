@@ -5,10 +5,11 @@ is sent the results, and at last returns the translations. Its caller decides wh
 its own thread, another thread or another process) and who does the jobs.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from tsugiki.errors import InputError, check_choice
 from tsugiki.formats.common.languages import LONGEST_CODE, code_language
@@ -17,20 +18,20 @@ from tsugiki.request.cache import Found
 from tsugiki.request.jobs import Job, Method, read_result
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
-from tsugiki.text.detection import detect_language
-from tsugiki.text.document import FORMATS, SOURCES, Document, check_unicode, read_document
+from tsugiki.request.steps import Translating
+from tsugiki.text.detection import UNKNOWN_LANGUAGE, UnservedLanguage, detect_language
+from tsugiki.text.document import FORMATS, SOURCES, TARGETS, Document, check_unicode, read_document
 from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
 
 if TYPE_CHECKING:
     from tsugiki.memory.glossary.terms import Glossary
 
-Value = TypeVar("Value")
-Translating = Generator[Job, Found, Value]  # call one from another with `yield from`
-
 AUTO = "auto"
 
 
 class Request(NamedTuple):
+    """All that a caller asks for. Each interface and protocol builds one of these."""
+
     texts: Sequence[str]
     source: str
     target: str
@@ -41,9 +42,11 @@ class Request(NamedTuple):
     alternatives: int = 0
     explain: bool = False
     quality: str = "default"
-    glossary: "Glossary | None" = None
+    glossary: "Glossary | dict[str, Any] | None" = None
     exact_matches: bool = True  # from the memory of a model that has one
     max_depth: int = MAX_DEPTH
+    # With source=auto, whether a text in a language that is not served comes back unchanged, or is refused.
+    pass_unserved: bool = False
 
 
 class Step(NamedTuple):
@@ -71,11 +74,12 @@ class Translation:
 
 def language_of(code: str, role: str = "source") -> str:
     """Read a code such as `EN`, `ja-JP` or `zh-Hans`."""
-    if code in SOURCES:
+    choices = TARGETS if role == "target" else SOURCES
+    if code in choices:
         return code
     language = "zh" if code.lower() == "zt" else code_language(code)
-    if language not in SOURCES or len(code) > LONGEST_CODE:
-        raise InputError(f"There is no {role} language {code[:40]!r}. Choose from: {', '.join(SOURCES)}.")
+    if language not in choices or len(code) > LONGEST_CODE:
+        raise InputError(f"There is no {role} language {code[:40]!r}. Choose from: {', '.join(choices)}.")
     return language
 
 
@@ -95,14 +99,37 @@ def _check(request: Request, catalog: Catalog) -> None:
         catalog.named(request.model)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
+def _known_glossary(terms: tuple[tuple[str, str], ...]) -> "Glossary":
+    from tsugiki.memory.glossary.terms import Glossary
+
+    return Glossary(dict(terms))
+
+
+def _glossary(given: "Glossary | dict[str, Any] | None") -> "Glossary | None":
+    """Clients send the same terms with every request, so the last few sets are kept ready."""
+    if not isinstance(given, dict):
+        return given
+    terms = tuple(given.items())
+    if all(isinstance(translation, str) for translation in given.values()):
+        return _known_glossary(terms)
+    return _known_glossary.__wrapped__(terms)  # it names the entry that is wrong
+
+
+# What each model made of the options that it has been given. It goes when the model is replaced.
+_chosen: WeakKeyDictionary[Entry, dict[tuple[Any, ...], tuple[Step, Method]]] = WeakKeyDictionary()
+
+
 def _choose(
     entry: Entry, backend: str, preorder: str | None, alternatives: int, explain: bool, quality: str
 ) -> tuple[Step, Method]:
-    options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
-    preorders = (entry.manifest.systems[system].preorder for system in options.systems)
-    step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(filter(None, preorders), None))
-    return step, Method(entry.name, entry.version, options)
+    known, asked = _chosen.setdefault(entry, {}), (backend, preorder, alternatives, explain, quality)
+    if asked not in known:
+        options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
+        preorders = filter(None, (entry.manifest.systems[system].preorder for system in options.systems))
+        step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(preorders, None))
+        known[asked] = step, Method(entry.name, entry.version, options)
+    return known[asked]
 
 
 class _Leg(NamedTuple):
@@ -121,11 +148,13 @@ class _Progress:
     def __init__(self, request: Request, catalog: Catalog) -> None:
         self._request, self._catalog = request, catalog
         self._source, self._target = source_of(request.source), language_of(request.target, "target")
+        self._glossary = _glossary(request.glossary)
         self._plans: dict[str, list[tuple[Step, Method]]] = {}
         if self._source != AUTO:
             self._plan(self._source)
         self.translations: list[Translation] = []
         self.legs: list[_Leg] = []
+        self._underway: list[Translation] = []
 
     def _plan(self, source: str) -> list[tuple[Step, Method]]:
         if source not in self._plans:
@@ -148,20 +177,26 @@ class _Progress:
         request = self._request
         for text in request.texts:
             check_unicode(text)
-            if self._source != AUTO:
-                self.translations.append(Translation(text, self._source))
-            else:
-                likeliest = detect_language(text, request.format, request.max_depth)[0]
-                self.translations.append(Translation(text, *likeliest))
+            source, confidence = self._source, None
+            if source == AUTO:
+                try:
+                    source, confidence = detect_language(text, request.format, request.max_depth)[0]
+                except UnservedLanguage:
+                    if not request.pass_unserved:
+                        raise
+                    self.translations.append(Translation(text, *UNKNOWN_LANGUAGE))
+                    continue
+            self.translations.append(Translation(text, source, confidence))
+            self._underway.append(self.translations[-1])
         self._read()
 
     @cached_property
     def _onward_glossary(self) -> "Glossary | None":
-        return self._request.glossary and self._request.glossary.onward()
+        return self._glossary and self._glossary.onward()
 
     def _document(self, translation: Translation, step: Step) -> Document:
         request = self._request
-        glossary = self._onward_glossary if translation.steps else request.glossary
+        glossary = self._onward_glossary if translation.steps else self._glossary
         memory = self._catalog.entries[step.model].memory if request.exact_matches else None
         return read_document(
             translation.text, step.source, step.target, request.format, glossary, memory, request.max_depth
@@ -169,7 +204,7 @@ class _Progress:
 
     def _read(self) -> None:
         self.legs = []
-        for translation in self.translations:
+        for translation in self._underway:
             plan = self._plan(translation.source)
             if len(translation.steps) < len(plan):
                 step, method = plan[len(translation.steps)]

@@ -1,5 +1,6 @@
 """Translated files, held for a while under names that cannot be guessed."""
 
+import asyncio
 import hashlib
 import secrets
 from pathlib import PurePath
@@ -46,7 +47,7 @@ class Downloads:
     def __init__(self, settings: Settings, shared: "RedisFiles | None") -> None:
         room = settings.download_megabytes * 2**20
         self._held = _Held(room, settings.download_seconds, getsizeof=_size)
-        self._shared = shared
+        self._shared, self._seconds = shared, settings.download_seconds
 
     async def put(self, download: Download) -> str:
         """Return the name to fetch it by."""
@@ -56,12 +57,10 @@ class Downloads:
             raise Refusal(413, "The translated file is too large to hold (TSUGIKI_DOWNLOAD_MEGABYTES).")
         self._held.dropped = []
         self._held[_key(name)] = packed
+        asyncio.get_running_loop().call_later(self._seconds + 1, self._held.expire)
         if self._shared:
             await self._shared.put(_key(name), packed, self._held.dropped)
         return name
-
-    def expire(self) -> None:
-        self._held.expire()
 
     async def get(self, name: str) -> Download:
         packed = self._held.get(_key(name)) or (self._shared and await self._shared.get(_key(name)))

@@ -1,18 +1,33 @@
-"""The ways in which a request fails that are not bad input."""
+"""The ways in which a request fails. Each protocol writes a Refusal in its own form."""
 
 from tsugiki.errors import TsugikiError
 
 
 class Refusal(TsugikiError):
+    """`status` is the usual HTTP status for the cause. A protocol may answer with another."""
+
     def __init__(self, status: int, message: str, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.status = status
-        self.retry_after = retry_after
+        self.headers = {"Retry-After": str(retry_after)} if retry_after else {}
+
+
+class KeyMissing(Refusal):
+    def __init__(self) -> None:
+        super().__init__(401, "An API key is needed.")
 
 
 class Unavailable(Refusal):
     def __init__(self, message: str) -> None:
         super().__init__(503, message, retry_after=2)
+
+
+class ModelUnavailable(Unavailable):
+    """No worker can use this version of a model, most often because a newer one has taken its place."""
+
+    def __init__(self, model: str, message: str) -> None:
+        super().__init__(message)
+        self.model = model
 
 
 class ClientGone(Refusal):
@@ -21,4 +36,4 @@ class ClientGone(Refusal):
 
 
 class JobFailed(Exception):
-    """The worker died, hung or met a fault. One of the job's sentences may be the cause."""
+    """The worker died, hung or met a fault. One of the job's segments may be the cause."""

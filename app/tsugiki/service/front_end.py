@@ -1,220 +1,181 @@
-"""What the routes stand on: the models, the cache, the workers, and the limits on using them."""
+"""What every protocol stands on: it takes a `Request` within the limits, and has it translated."""
 
 import asyncio
-import contextlib
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
 
-from cachetools import LRUCache
-
-from tsugiki.errors import InputError
-from tsugiki.memory.glossary.terms import Glossary
+from tsugiki.errors import ModelError
+from tsugiki.formats.translating import TranslatedFile, translate_file
 from tsugiki.model.catalog import Catalog
 from tsugiki.request.cache import Cache, Found, MemoryCache, find_results
 from tsugiki.request.jobs import Job
-from tsugiki.request.translation import Request, Translating, Translation, Value, translate
+from tsugiki.request.steps import Finished, Translating, Value, advance
+from tsugiki.request.translation import Request, Translation, translate
 from tsugiki.service.access import Access
+from tsugiki.service.admission import Admission, file_size
 from tsugiki.service.downloads import Downloads
-from tsugiki.service.failures import Refusal, Unavailable
+from tsugiki.service.failures import ModelUnavailable, Unavailable
+from tsugiki.service.logs import write_log
 from tsugiki.service.metrics import Metrics
-from tsugiki.service.protocols.libretranslate.schemas import Choices
+from tsugiki.service.repeats import Repeats, is_repeatable
+from tsugiki.service.served_models import ServedModels
 from tsugiki.service.settings import Settings
+from tsugiki.service.text_process import in_text_process
 from tsugiki.service.workers.pool import LocalPool
-from tsugiki.service.workers.scheduler import Scheduler, Workers
+from tsugiki.service.workers.scheduler import Gone, Scheduler, Workers
+from tsugiki.text.detection import detect_language, detect_languages
 
-_SHORT = 2000  # characters, which take less time to read and write than to hand to a thread and back
-_STRING_COST = 20  # in characters
-_REQUEST_COST = 1000
-_KEY_COST = 30
-_REPEATED_CHARACTERS = 4_000_000
-
-Gone = Callable[[], Awaitable[object]]  # returns when the client has left
+# A request's size decides where its text is handled. Up to _SHORT, that takes less time than handing it to a
+# thread and back. Past _LARGE, it takes long enough to be worth a process, which starts in half a second.
+_SHORT = 2000
+_LARGE = 250_000
 
 
-class _Answer(NamedTuple):
-    translations: list[Translation]
-    keys: list[bytes]  # of its sentences in the cache
-    characters: int
+@dataclass(slots=True)
+class _Record:
+    """What one request used."""
+
+    catalog: Catalog
+    text_seconds: float = 0.0
+    jobs: list[Job] = field(default_factory=list)  # of a short request only
 
 
-@lru_cache(maxsize=8)
-def _known_glossary(terms: tuple[tuple[str, str], ...]) -> Glossary:
-    return Glossary(dict(terms))
+def _workers(settings: Settings) -> Workers:
+    if settings.queue == "local":
+        return LocalPool(settings)
+    from tsugiki.service.workers.queue import RedisQueue
 
-
-def _glossary(terms: dict[str, Any]) -> Glossary:
-    """Clients send the same terms with every request."""
-    if all(isinstance(translation, str) for translation in terms.values()):
-        return _known_glossary(tuple(terms.items()))
-    return Glossary(terms)  # it names the entry that is wrong
-
-
-class Errand:
-    """One admitted request: its way to the workers, and its view of the cache."""
-
-    def __init__(self, front: "FrontEnd", size: int, gone: Gone) -> None:
-        self._front, self._size, self._gone = front, size, gone
-        self._text_seconds = 0.0
-        self._keys: list[bytes] = []
-
-    async def get(self, keys: Sequence[bytes]) -> list[str | None]:
-        found = await self._front.cache.get(keys)
-        misses = found.count(None)
-        self._front.metrics.cache_misses.inc(misses)
-        self._front.metrics.cache_hits.inc(len(found) - misses)
-        self._keys += keys
-        return found
-
-    async def put(self, results: Mapping[bytes, str]) -> None:
-        await self._front.cache.put(results)
-
-    async def run(self, job: Job) -> list[str]:
-        return await self._front.scheduler.run(job, self._gone)
-
-    async def aside(self, work: Callable[[], Value]) -> Value:
-        started = time.perf_counter()
-        if self._size > _SHORT:
-            value = await asyncio.get_running_loop().run_in_executor(self._front.threads, work)
-        else:
-            value = work()
-        self._text_seconds += time.perf_counter() - started
-        return value
-
-    async def finish(self, translating: Translating[Value]) -> Value:
-        def advance(found: Any) -> Job | StopIteration:
-            try:
-                return translating.send(found)
-            except StopIteration as finished:
-                return finished
-
-        found: Found | None = None
-        while isinstance(step := await self.aside(partial(advance, found)), Job):
-            found = await find_results(step, self, self.run)
-        return step.value
-
-    async def request(
-        self,
-        texts: Sequence[str],
-        asked: Choices,
-        format: str = "text",
-        alternatives: int = 0,
-        explain: bool = False,
-    ) -> Request:
-        terms = asked.glossary
-        return Request(
-            texts,
-            asked.source,
-            asked.target,
-            format=format,
-            backend=asked.backend,
-            preorder=asked.preorder,
-            model=asked.model,
-            alternatives=alternatives,
-            explain=explain,
-            quality=asked.quality,
-            glossary=await self.aside(lambda: _glossary(terms)) if terms else None,
-            exact_matches=asked.exact_matches,
-            max_depth=self._front.settings.max_depth,
-        )
-
-    async def translate(self, request: Request) -> list[Translation]:
-        """The request must be hashable, and the result must not be changed."""
-        front, started = self._front, time.perf_counter()
-        if request.alternatives > front.settings.max_alternatives:
-            raise InputError(
-                f"The limit is {front.settings.max_alternatives} alternatives (TSUGIKI_MAX_ALTERNATIVES)."
-            )
-        answer = front.repeated.get(request)
-        if answer and (not front.link or None not in await front.cache.get(answer.keys)):
-            front.metrics.cache_hits.inc(len(answer.keys))
-            return answer.translations
-        self._keys = []
-        found = await self.finish(translate(request, front.catalog))
-        if found and (steps := found[0].steps):
-            labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
-            front.metrics.stages.labels("text", *labels).observe(self._text_seconds)
-            front.metrics.stages.labels("total", *labels).observe(time.perf_counter() - started)
-        is_small = self._size <= _SHORT and not (request.explain or request.alternatives or request.glossary)
-        if is_small and all(each.cached for each in found):
-            characters = _REQUEST_COST + self._size + sum(len(each.text) for each in found)
-            characters += _KEY_COST * len(self._keys)
-            front.repeated[request] = _Answer(found, self._keys, characters)
-        return found
+    return RedisQueue(settings)
 
 
 class FrontEnd:
     def __init__(self, settings: Settings) -> None:
-        """Raise ModelError if any model is damaged. No worker starts before `workers.maintain` runs."""
+        """Raise ModelError if any model is damaged. No worker starts before `maintain` runs."""
         self.settings, self.metrics = settings, Metrics()
-        self.catalog = Catalog(settings.setup)
-        self.catalog.verify()
-        self.cache: Cache = MemoryCache(settings.cache_megabytes)
-        self.link = shared_files = None
+        self._workers = _workers(settings)
+        self.models = ServedModels(settings.setup, self._workers)
+        self._cache: Cache = MemoryCache(settings.cache_megabytes)
+        self._link = shared_files = None
         if settings.redis_url:
             from tsugiki.service.redis_link import RedisCache, RedisFiles, RedisLink
 
-            self.link = RedisLink(settings.redis_url, self.metrics)
-            self.cache = RedisCache(self.link, settings.cache_seconds)
-            shared_files = RedisFiles(self.link, settings.download_seconds)
+            self._link = RedisLink(settings.redis_url, self.metrics)
+            self._cache = RedisCache(self._link, settings.cache_seconds)
+            shared_files = RedisFiles(self._link, settings.download_seconds)
         self.downloads = Downloads(settings, shared_files)
-        # Short requests that keep coming skip the text handling, for as long as Redis, if set, has them.
-        self.repeated: LRUCache[Request, _Answer] = LRUCache(
-            _REPEATED_CHARACTERS, lambda answer: answer.characters
-        )
-        self.access = Access(settings, self.link)
-        self.workers = self._workers()
-        self.scheduler = Scheduler(self.workers, self.catalog, self.metrics)
-        self.threads = ThreadPoolExecutor(2)  # more would only take the interpreter from the event loop
-        self._admitted = 0
-        self.metrics.workers.set_function(lambda: self.workers.count)
-        self.metrics.queue_characters.set_function(lambda: self._admitted)
+        self.access = Access(settings, self._link)
+        self._admission = Admission(settings)
+        self._repeats = Repeats(self._cache if self._link else None)
+        self._scheduler = Scheduler(self._workers, self.metrics)
+        self._threads = ThreadPoolExecutor(2)  # more would only take the interpreter from the event loop
+        self.metrics.workers.set_function(lambda: self._workers.count)
+        self.metrics.queue_characters.set_function(lambda: self._admission.held)
 
-    def _workers(self) -> Workers:
-        if self.settings.queue == "local":
-            return LocalPool(self.settings, self.catalog)
-        from tsugiki.service.workers.queue import RedisQueue
-
-        return RedisQueue(self.settings, self.catalog)
-
-    def admit(self, texts: Sequence[str], terms: Sized | None, gone: Gone) -> AbstractContextManager[Errand]:
-        """Hold room for a request, or refuse it."""
-        settings = self.settings
-        if len(texts) > settings.max_strings:
-            limit = f"{settings.max_strings:,} strings (TSUGIKI_MAX_STRINGS)"
-            raise Refusal(400, f"The request has {len(texts):,} strings, but the limit is {limit}. Split it.")
-        if (characters := sum(map(len, texts))) > settings.max_characters:
-            limit = f"{settings.max_characters:,} characters (TSUGIKI_MAX_CHARACTERS)"
-            raise Refusal(
-                413, f"The request has {characters:,} characters, but the limit is {limit}. Split it."
-            )
-        return self._hold(characters + _STRING_COST * len(texts), terms, gone)
-
-    def admit_file(self, size: int, terms: Sized | None, gone: Gone) -> AbstractContextManager[Errand]:
-        """A file is translated a stretch at a time, so even the largest leaves room for other requests."""
-        return self._hold(_SHORT + min(size, self.settings.max_queue // 4), terms, gone)
-
-    @contextlib.contextmanager
-    def _hold(self, size: int, terms: Sized | None, gone: Gone) -> Iterator[Errand]:
-        settings = self.settings
-        if terms:
-            if len(terms) > settings.max_glossary_terms:
-                limit = f"{settings.max_glossary_terms:,} terms (TSUGIKI_MAX_GLOSSARY_TERMS)"
-                raise Refusal(400, f"The glossary has {len(terms):,} terms, but the limit is {limit}.")
-            size += _STRING_COST * len(terms)
-        cost = size + _REQUEST_COST
-        if self._admitted and self._admitted + cost > settings.max_queue:
-            raise Unavailable("The server has more work than it can queue. Try again shortly.")
-        self._admitted += cost
+    async def maintain(self) -> None:
+        """Keep the workers and the models going until cancelled. Raise TsugikiError if no worker starts."""
+        watch = asyncio.create_task(self.models.watch())
         try:
-            yield Errand(self, size, gone)
+            await self._workers.maintain()
         finally:
-            self._admitted -= cost
+            watch.cancel()
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            if self._link:
+                await self._link.close()
 
-    async def close(self) -> None:
-        self.threads.shutdown(wait=False, cancel_futures=True)
-        if self.link:
-            await self.link.close()
+    async def translate(
+        self, request: Request, gone: Gone, write: Callable[[list[Translation]], Value]
+    ) -> Value:
+        """Return what `write` makes of the translations, which it must not change. `texts` is a tuple."""
+        started = time.perf_counter()
+        size = self._admission.check_texts(request.texts) + self._admission.check_options(request)
+        may_repeat = size <= _SHORT and is_repeatable(request)
+        if may_repeat and (answer := await self._repeats.get(request, self.models.catalog)):
+            self.metrics.cache_hits.inc(len(answer.keys))
+            return write(answer.translations)
+        with self._admission.holding(size):
+            found, record = await self._carry_out(partial(translate, self._limited(request)), size, gone)
+            if may_repeat:
+                self._repeats.put(request, record.catalog, found, record.jobs)
+            if found and (steps := found[0].steps):
+                labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
+                self.metrics.stage("text", *labels).observe(record.text_seconds)
+                self.metrics.stage("total", *labels).observe(time.perf_counter() - started)
+            return await self._aside(partial(write, found), size)
+
+    async def translate_file(self, name: str, content: bytes, request: Request, gone: Gone) -> TranslatedFile:
+        """Translate a file as `request` says, but for its texts and format."""
+        self._admission.check_file(content)
+        size = _SHORT + self._admission.check_options(request)
+        size += await self._aside(partial(file_size, content), len(content))
+        # A file is translated a stretch at a time, so even the largest leaves room for other requests.
+        with self._admission.holding(min(size, self.settings.max_queue // 4)):
+            start = partial(translate_file, name, content, self._limited(request))
+            return (await self._carry_out(start, size, gone))[0]
+
+    async def detect(self, text: str | Sequence[str]) -> list[tuple[str, int]]:
+        """Name the likely languages of a text, or of a list taken together, best first."""
+        size = self._admission.check_texts([text] if isinstance(text, str) else text)
+        work = partial(detect_language, text) if isinstance(text, str) else partial(detect_languages, text)
+        with self._admission.holding(size):
+            return await self._aside(work, size)
+
+    def _limited(self, request: Request) -> Request:
+        depth = self.settings.max_depth
+        return request if request.max_depth == depth else request._replace(max_depth=depth)
+
+    async def _aside(self, work: Callable[[], Value], size: int) -> Value:
+        if size <= _SHORT:
+            return work()
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+    async def _advance_here(
+        self, translating: Translating[Value], size: int, found: Found | None
+    ) -> Job | Finished[Value]:
+        return await self._aside(partial(advance, translating, found), size)
+
+    async def _carry_out(
+        self, start: Callable[[Catalog], Translating[Value]], size: int, gone: Gone
+    ) -> tuple[Value, _Record]:
+        """Run a request's generator. If a model is replaced under it, begin again with the new one."""
+        while True:
+            record = _Record(self.models.catalog)
+            try:
+                if size <= _LARGE:
+                    step = partial(self._advance_here, start(record.catalog), size)
+                    return await self._do_jobs(step, size, gone, record), record
+                async with in_text_process(partial(start, record.catalog)) as step_there:
+                    return await self._do_jobs(step_there, size, gone, record), record
+            except ModelUnavailable as error:
+                if not await self.models.move_on(record.catalog, error.model):
+                    raise
+            except ModelError as error:  # from a model's memory, which is opened where the text is handled
+                if not await self.models.move_on(record.catalog, ""):
+                    write_log(str(error), "error")
+                    raise Unavailable("A model cannot be used. The server's log says why.") from error
+
+    async def _do_jobs(
+        self,
+        step: Callable[[Found | None], Awaitable[Job | Finished[Value]]],
+        size: int,
+        gone: Gone,
+        record: _Record,
+    ) -> Value:
+        async def run(job: Job) -> list[str]:
+            self.metrics.cache_misses.inc(len(job.segments))
+            return await self._scheduler.run(job, gone)
+
+        found = None
+        while True:
+            started = time.perf_counter()
+            job = await step(found)
+            record.text_seconds += time.perf_counter() - started
+            if isinstance(job, Finished):
+                return job.value
+            found = await find_results(job, self._cache, run)
+            if hits := sum(found.cached):
+                self.metrics.cache_hits.inc(hits)
+            if size <= _SHORT:
+                record.jobs.append(job)

@@ -1,37 +1,37 @@
-"""Around every request: its id, the check of its host, errors as JSON, and its log line and metric."""
+"""Around every request: its id, the check of its host, its errors, its log line and its metric."""
 
 import os
 import re
 import time
+from collections.abc import Sequence
 from functools import cache
 
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tsugiki.errors import InputError
 from tsugiki.service.failures import Refusal
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.logs import describe_fault, write_log
+from tsugiki.service.monitoring import POLLED
+from tsugiki.service.protocols.protocol import Protocol
 from tsugiki.service.settings import is_loopback
 
 _REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
-_POLLED = ("/health", "/ready", "/metrics")
 _PORT = re.compile(r":\d*\Z")
 
 
-def _error_reply(error: Exception, request_id: str) -> JSONResponse:
-    if isinstance(error, InputError):
-        return JSONResponse({"error": str(error)}, 400)
+def _as_refusal(error: Exception, request_id: str) -> Refusal:
     if isinstance(error, Refusal):
-        headers = {"Retry-After": str(error.retry_after)} if error.retry_after else None
-        return JSONResponse({"error": str(error)}, error.status, headers)
+        return error
+    if isinstance(error, InputError):
+        return Refusal(400, str(error))
     write_log("A request failed.", "error", request_id=request_id, **describe_fault(error))
-    return JSONResponse({"error": f"The server met a fault. Its log has it under {request_id}."}, 500)
+    return Refusal(500, f"The server met a fault. Its log has it under {request_id}.")
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, front: FrontEnd) -> None:
-        self._app, self._settings = app, front.settings
+    def __init__(self, app: ASGIApp, front: FrontEnd, protocols: Sequence[Protocol]) -> None:
+        self._app, self._settings, self._protocols = app, front.settings, protocols
         self._histogram = cache(front.metrics.requests.labels)
         self._last_good_host = ""
 
@@ -69,12 +69,13 @@ class Gate:
         except Exception as error:
             if status:
                 raise
-            await _error_reply(error, request_id)(scope, receive, send_marked)
+            protocol = next(each for each in self._protocols if scope["path"].startswith(each.prefixes))
+            await protocol.write_refusal(_as_refusal(error, request_id))(scope, receive, send_marked)
         finally:
             # The route's pattern, since a path may hold anything.
             route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
             self._histogram(route, status).observe(seconds)
-            if self._settings.access_log and route not in _POLLED:
+            if self._settings.access_log and route not in POLLED:
                 write_log(
                     "request", request_id=request_id, route=route, status=status, ms=round(1000 * seconds, 2)
                 )

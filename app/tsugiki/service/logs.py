@@ -5,11 +5,14 @@ import logging
 import sys
 import time
 import traceback
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from tsugiki.errors import TsugikiError
+
+if TYPE_CHECKING:
+    from tsugiki.model.catalog import Catalog
 
 
 def write_log(event: str, level: str = "info", **fields: Any) -> None:
@@ -28,6 +31,16 @@ def describe_fault(error: BaseException) -> dict[str, Any]:
 def describe_start_failure(error: Exception) -> str:
     """Before any request has been seen, the message is safe to show."""
     return str(error) if isinstance(error, TsugikiError) else f"{type(error).__name__}: {error}"
+
+
+def log_changes(older: "Catalog", newer: "Catalog") -> None:
+    for name, entry in newer.entries.items():
+        if name not in older.entries or older.entries[name].manifest.checksum != entry.manifest.checksum:
+            write_log("A model is now served.", model=name, version=entry.version)
+    for name in older.entries.keys() - newer.entries.keys():
+        write_log("A model is no longer served.", model=name)
+    for name, problem in newer.problems.items() - older.problems.items():
+        write_log("A model cannot be taken up.", "error", model=name, problem=problem)
 
 
 class _Handler(logging.Handler):

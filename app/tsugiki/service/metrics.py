@@ -1,5 +1,7 @@
 """Prometheus metrics. Workers report through their replies, so a front end's figures cover them all."""
 
+from functools import cache
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
@@ -22,7 +24,8 @@ class Metrics:
             return Histogram(name, meaning, labels, "tsugiki", registry=registry, buckets=_SECONDS)
 
         self.requests = histogram("request_seconds", "Time to answer a request.", "route", "status")
-        self.stages = histogram("stage_seconds", "Time in each stage.", "stage", "pair", "backend")
+        stages = histogram("stage_seconds", "Time in each stage.", "stage", "pair", "backend")
+        self.stage = cache(stages.labels)
         self.cache_hits = counter("cache_hits", "Sentences found in the cache.")
         self.cache_misses = counter("cache_misses", "Sentences not found in the cache.")
         self.redis_errors = counter("redis_errors", "Failed commands of the cache and the rate limit.")

@@ -7,10 +7,12 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from redis import Redis as BlockingRedis
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError, ResponseError
+from redis.retry import Retry as BlockingRetry
 
 from tsugiki.errors import InputError
 from tsugiki.service.logs import write_log
@@ -24,6 +26,7 @@ _PATIENCE = 0.5  # seconds
 _FILE_PATIENCE = 5.0
 _KEYS_A_COMMAND = 250
 _SEAL_BYTES = 8
+_WRONG_URL = "TSUGIKI_REDIS_URL is wrong. Its form is redis://:PASSWORD@HOST:PORT/DB."
 _SET_ALL = "for at, name in ipairs(KEYS) do redis.call('SET', name, ARGV[at], 'EX', ARGV[#ARGV]) end"
 
 
@@ -39,8 +42,19 @@ def connect(url: str) -> Redis:
             protocol=2,
         )
     except ValueError:
-        raise InputError("TSUGIKI_REDIS_URL is wrong. Its form is redis://:PASSWORD@HOST:PORT/DB.") from None
+        raise InputError(_WRONG_URL) from None
     return Redis.from_pool(pool)
+
+
+def connect_blocking(url: str, patience: float) -> BlockingRedis:
+    """For code that has no event loop. No command is tried again, or takes more than `patience` seconds."""
+    retry = BlockingRetry(NoBackoff(), 0)
+    try:
+        return BlockingRedis.from_url(
+            url, socket_timeout=patience, socket_connect_timeout=patience, retry=retry, protocol=2
+        )
+    except ValueError:
+        raise InputError(_WRONG_URL) from None
 
 
 class RedisLink:
@@ -48,6 +62,7 @@ class RedisLink:
 
     def __init__(self, url: str, metrics: Metrics) -> None:
         self._redis, self._metrics = connect(url), metrics
+        self.connections = self._redis.connection_pool
         self._probe: asyncio.Task[None] | None = None
 
     async def ask(
@@ -129,7 +144,7 @@ class _BatchedCommand:
 
 
 class RedisCache:
-    """Its keys expire and the queue's do not, so `volatile-lru` evicts from the cache alone."""
+    """The cache that front ends share. Its keys expire, so Redis may evict them under `volatile-lru`."""
 
     def __init__(self, link: RedisLink, seconds: int) -> None:
         self._reads, self._writes = _BatchedCommand(link, self._read), _BatchedCommand(link, self._write)

@@ -5,49 +5,53 @@ import gc
 import signal
 import socket
 import sys
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
 import uvicorn
 from fastapi import FastAPI, Request
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import JSONResponse
 from starlette.routing import Match
 
 from tsugiki import __version__
 from tsugiki.errors import InputError, TsugikiError
+from tsugiki.service import monitoring
+from tsugiki.service.failures import Refusal
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.gate import Gate
 from tsugiki.service.logs import capture_logging, write_log
 from tsugiki.service.page.routes import router as page_router
-from tsugiki.service.protocols.libretranslate.file_routes import router as file_router
-from tsugiki.service.protocols.libretranslate.routes import router
+from tsugiki.service.protocols.libretranslate.protocol import LIBRETRANSLATE
+from tsugiki.service.protocols.protocol import Protocol
 from tsugiki.service.settings import Settings, is_loopback
+
+PROTOCOLS = (LIBRETRANSLATE,)  # the last writes the errors of every path that no other claims
 
 _GRACE = 60  # seconds that requests in flight get after SIGTERM
 
 
-async def _no_such_route(request: Request, error: Any) -> JSONResponse:
-    headers = error.headers
+async def _no_such_route(request: Request, error: Any) -> NoReturn:
+    refusal = Refusal(error.status_code, f"{error.detail}. The routes are described at /docs.")
     if error.status_code == 405:  # Starlette names the methods of the path's first route only
         routes = (route for route in request.app.routes if route.matches(request.scope)[0] != Match.NONE)
-        headers = {"Allow": ", ".join(sorted({method for route in routes for method in route.methods}))}
-    message = f"{error.detail}. The routes are described at /docs."
-    return JSONResponse({"error": message}, error.status_code, headers)
+        refusal.headers["Allow"] = ", ".join(sorted({method for route in routes for method in route.methods}))
+    raise refusal
 
 
-def create_app(front: FrontEnd) -> FastAPI:
+def create_app(front: FrontEnd, protocols: Sequence[Protocol] = PROTOCOLS) -> FastAPI:
+    routes = [route for protocol in protocols for route in protocol.routes]
     app = FastAPI(
         title="Tsugiki",
         version=__version__,
         summary="Syntax-based statistical translation, with LibreTranslate's API.",
-        routes=[*router.routes, *file_router.routes, *page_router.routes],
+        routes=[*routes, *monitoring.router.routes, *page_router.routes],
         docs_url=None,  # FastAPI's own loads from another host
         redoc_url=None,
         exception_handlers={HTTPException: _no_such_route},
     )
     app.state.front = front
-    app.add_middleware(Gate, front=front)
+    app.add_middleware(Gate, front=front, protocols=protocols)
     if origins := front.settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -81,14 +85,13 @@ async def _serve(server: uvicorn.Server, listener: socket.socket, front: FrontEn
 
     for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again when it has finished
         signal.signal(number, stop)
-    workers = asyncio.create_task(front.workers.maintain())
+    workers = asyncio.create_task(front.maintain())
     workers.add_done_callback(stop)
     try:
         await server.serve([listener])
     finally:
         workers.cancel()
         await asyncio.wait([workers])
-        await front.close()
     if not workers.cancelled():
         workers.result()
 
@@ -110,7 +113,7 @@ def run_server(settings: Settings) -> None:
         )
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}"
-        write_log("Listening.", url=url, queue=settings.queue, models=list(front.catalog.entries))
+        write_log("Listening.", url=url, queue=settings.queue, models=list(front.models.catalog.entries))
         sys.setswitchinterval(0.0005)  # the event loop must not wait long for a thread that reads a document
         gc.freeze()
         with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tsugiki.errors import InputError
 from tsugiki.executors import core_count
 from tsugiki.model.catalog import Setup
+from tsugiki.request.engines import MAX_LOADED_MODELS
 from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
 
 CommaSeparated = Annotated[
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
 
     queue: Literal["local", "redis"] = "local"
     workers: int = Field(default_factory=core_count, ge=1)
+    max_loaded_models: int = Field(MAX_LOADED_MODELS, ge=1)
     job_timeout: float = Field(60, gt=0)
     redis_url: str | None = Field(None, pattern="^(rediss?|unix)://", repr=False)
     cache_megabytes: float = Field(64, ge=0)
@@ -64,6 +66,10 @@ class Settings(BaseSettings):
     @property
     def max_file_bytes(self) -> int:
         return int(self.max_file_megabytes * 2**20)
+
+    @property
+    def file_limit(self) -> str:
+        return f"{self.max_file_megabytes:g} MB a file (TSUGIKI_MAX_FILE_MEGABYTES)"
 
     @property
     def loopback_only(self) -> bool:

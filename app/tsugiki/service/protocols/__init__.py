@@ -1,1 +1,1 @@
-"""The wire formats. Each turns its own into a request, and the results back."""
+"""The APIs that the service speaks, one in each folder. `protocol.py` says what each must provide."""

@@ -3,21 +3,25 @@
 import asyncio
 import contextlib
 import os
-import sys
-from asyncio.subprocess import PIPE, Process
+import subprocess
+from asyncio.subprocess import Process
+from collections.abc import Sequence
 
 import orjson
 
-from tsugiki.errors import TsugikiError
+from tsugiki.errors import ModelError, TsugikiError
 from tsugiki.executors import ONE_THREAD
-from tsugiki.model.catalog import Catalog
+from tsugiki.model.catalog import Entry
 from tsugiki.request.jobs import Job, Outcome
+from tsugiki.service.children import child_command, kill, start_child
 from tsugiki.service.failures import JobFailed, Unavailable
 from tsugiki.service.logs import write_log
 from tsugiki.service.settings import Settings
+from tsugiki.service.workers import pool_worker
+from tsugiki.service.workers.pool_worker import ORDERS, Orders
 from tsugiki.service.workers.wire import read_outcome, to_line
 
-_LONGEST_REPLY = 2**30
+_LONGEST_TRIAL = 600  # seconds in which a new model must load, with compiling if it needs any
 _LONGEST_PAUSE = 30  # seconds between tries at starting a worker
 
 
@@ -27,30 +31,22 @@ class _StartFailed(TsugikiError):
         self.is_lasting = is_lasting
 
 
-async def _exchange(process: Process, message: object) -> bytes:
+async def _exchange(process: Process, line: bytes) -> bytes:
     """Send a line and read one. Return nothing if the process has died."""
     assert process.stdin and process.stdout
     try:
-        process.stdin.write(to_line(message))
+        process.stdin.write(line)
         reply = await process.stdout.readline()
     except (OSError, RuntimeError):  # uvloop raises the latter for a closed pipe
         return b""
     return reply if reply.endswith(b"\n") else b""
 
 
-def _kill(process: Process) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        process.kill()
-
-
 class LocalPool:
-    def __init__(self, settings: Settings, catalog: Catalog) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.capacity = settings.workers
         self._timeout = settings.job_timeout
-        self._versions = catalog.versions
-        # Folders that appear later are no concern of a replacement worker's.
-        folders = [str(entry.folder) for entry in catalog.entries.values() if not entry.shipped]
-        self._setup = [folders, catalog.setup.analyzer, catalog.setup.parsers and str(catalog.setup.parsers)]
+        self._orders = Orders(settings.setup, settings.max_loaded_models)
         self._ready: set[Process] = set()
         self._idle: asyncio.Queue[Process] = asyncio.Queue()
         self._has_started = False
@@ -60,7 +56,7 @@ class LocalPool:
     def count(self) -> int:
         return len(self._ready)
 
-    def problem(self) -> str | None:
+    def problem(self, models: Sequence[Entry] = ()) -> str | None:
         if self._ready:
             return None
         if self._is_failing:
@@ -68,6 +64,26 @@ class LocalPool:
         return (
             "The workers are starting. The first start on a machine takes a minute, to compile the decoders."
         )
+
+    def take_up(self, model: Entry) -> bool:
+        """Load it first in a process of its own, so that no worker is held up while it is unpacked."""
+        trial = self._orders._replace(setup=model.setup._replace(folders=(model.folder,)), is_trial=True)
+        try:
+            done = subprocess.run(
+                child_command(pool_worker.__name__),
+                input=ORDERS.dump_json(trial),
+                stdout=subprocess.PIPE,
+                env=os.environ | ONE_THREAD,
+                timeout=_LONGEST_TRIAL,
+            )
+        except subprocess.TimeoutExpired:
+            raise ModelError(f"{model.folder} did not load within {_LONGEST_TRIAL} s.") from None
+        if not done.stdout:
+            raise ModelError(f"The process that was loading {model.folder} ended with {done.returncode}.")
+        said = orjson.loads(done.stdout)
+        if problem := said.get("error") or " ".join(said["problems"]):
+            raise ModelError(problem)
+        return True
 
     async def maintain(self) -> None:
         places = [asyncio.create_task(self._keep_one()) for _ in range(self.capacity)]
@@ -94,18 +110,15 @@ class LocalPool:
 
     async def _live(self) -> None:
         """Start a worker, and return when it has died."""
-        command = sys.executable, "-P", "-m", "tsugiki.service.workers.pool_worker"
-        process = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_REPLY, env=os.environ | ONE_THREAD
-        )
+        process = await start_child(pool_worker.__name__)
         try:
-            if not (greeting := await _exchange(process, self._setup)):
+            if not (greeting := await _exchange(process, ORDERS.dump_json(self._orders) + b"\n")):
                 raise _StartFailed(f"A worker ended with status {await process.wait()} as it started.", False)
             said = orjson.loads(greeting)
             if "error" in said:
                 raise _StartFailed(said["error"], True)
-            if not self._versions <= set(said["versions"]):
-                raise _StartFailed("A model has changed on disk. Restart the server to serve it.", True)
+            if said["problems"] and not self._has_started:  # later, the other models must still be served
+                raise _StartFailed(said["problems"][0], True)
             self._has_started, self._is_failing = True, False
             self._ready.add(process)
             self._idle.put_nowait(process)
@@ -113,7 +126,7 @@ class LocalPool:
             write_log("A worker died.", "error", pid=process.pid, status=await process.wait())
         finally:
             self._ready.discard(process)
-            _kill(process)
+            kill(process)
             await process.wait()
 
     async def _take(self) -> Process:
@@ -129,12 +142,12 @@ class LocalPool:
         process, reply = await self._take(), b""
         try:
             async with asyncio.timeout(self._timeout):
-                reply = await _exchange(process, job)
+                reply = await _exchange(process, to_line(job))
         except TimeoutError:
             write_log("A worker took longer than TSUGIKI_JOB_TIMEOUT.", "error", pid=process.pid)
         if not reply:
             self._ready.discard(process)
-            _kill(process)
+            kill(process)
             raise JobFailed
         self._idle.put_nowait(process)
-        return read_outcome(orjson.loads(reply))
+        return read_outcome(job, orjson.loads(reply))

@@ -1,46 +1,46 @@
 """A process of the local pool. It reads jobs as lines of JSON, and ends when its front end does."""
 
-import gc
-import os
-import signal
 import sys
-from pathlib import Path
+from typing import NamedTuple
 
-import orjson
+from pydantic import TypeAdapter
 
 from tsugiki.model.catalog import Catalog, Setup
 from tsugiki.request.engines import Engines
-from tsugiki.service.logs import capture_logging, describe_start_failure
+from tsugiki.service.children import become_child
+from tsugiki.service.logs import describe_start_failure
+from tsugiki.service.workers.warming import warm_engines, warm_up
 from tsugiki.service.workers.wire import answer, to_line
 
 
+class Orders(NamedTuple):
+    """The first line that a worker reads. It answers with `problems`, or an `error` if it cannot work."""
+
+    setup: Setup
+    max_loaded_models: int
+    is_trial: bool = False  # it only loads the user's models, which leaves their parts unpacked in the cache
+
+
+ORDERS = TypeAdapter(Orders)
+
+
 def main() -> None:
-    # A terminal or systemd signals the whole group, while the front end still has requests to finish.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    gc.set_threshold(50_000)  # it starts sooner
-    capture_logging()
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must stay out of the replies
-
-    def reply(message: object) -> None:
-        replies.write(to_line(message))
-        replies.flush()
-
-    folders, analyzer, parsers = orjson.loads(sys.stdin.buffer.readline())
+    send = become_child()
+    setup, most, is_trial = ORDERS.validate_json(sys.stdin.buffer.readline())
     try:
-        engines = Engines(Catalog(Setup(tuple(map(Path, folders)), analyzer, parsers and Path(parsers))))
-        engines.warm_up(keep_shipped=False)
+        if is_trial:
+            engines = Engines(Catalog(setup, own=[]))
+            engines.refresh(lambda entry: warm_up(engines, entry))
+        else:
+            engines = warm_engines(setup, most)
     except Exception as error:
-        reply({"error": describe_start_failure(error)})
+        send(to_line({"error": describe_start_failure(error)}))
         return
-    reply({"versions": sorted(engines.catalog.versions)})
+    send(to_line({"problems": list(engines.catalog.problems.values())}))
     for line in sys.stdin.buffer:
-        reply(answer(engines, orjson.loads(line)))
+        send(to_line(answer(engines, line)))
+        engines.refresh_if_due()
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except BrokenPipeError:
-        os._exit(0)
+    main()

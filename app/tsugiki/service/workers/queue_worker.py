@@ -1,172 +1,149 @@
-"""`tsugiki worker`: one core's worth of translation, for any front end on the Redis queue."""
+"""`tsugiki worker`: one core's worth of translation, for any front end on the Redis queue.
 
-import asyncio
+The main thread takes jobs and does them. A second one sends the heartbeats, and ends the process if a job
+takes too long.
+"""
+
 import contextlib
-import gc
 import hashlib
 import os
 import signal
 import socket
+import threading
 import time
 import uuid
-from collections.abc import Coroutine
 from typing import Any
 
 import orjson
-from taskiq_redis import RedisStreamBroker
+from redis.exceptions import ResponseError
 
 from tsugiki.errors import TsugikiError
-from tsugiki.model.catalog import Catalog
-from tsugiki.request.engines import Engines
+from tsugiki.model.catalog import Entry, find_models
 from tsugiki.request.jobs import to_json
-from tsugiki.service.logs import capture_logging, write_log
-from tsugiki.service.redis_link import REDIS_FAULTS, connect
+from tsugiki.service.logs import capture_logging, log_changes, write_log
+from tsugiki.service.redis_link import REDIS_FAULTS, connect_blocking
 from tsugiki.service.settings import Settings
 from tsugiki.service.workers.queue import BEAT, GROUP, PATIENCE, SILENCE, Heartbeat, heartbeat_channel
+from tsugiki.service.workers.warming import warm_engines, warm_up
 from tsugiki.service.workers.wire import answer
-
-_SWEEP = 5.0  # seconds
-
-
-async def _race(*coroutines: Coroutine[Any, Any, None], patience: float) -> None:
-    """Run until one of them ends, and raise its error if it has one."""
-    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        # On Python 3.11, redis-py's timeouts can swallow a cancellation, so it is repeated.
-        while running := [task for task in tasks if task.cancel()]:
-            await asyncio.wait(running, timeout=patience)
-        await asyncio.gather(*tasks, return_exceptions=True)
-    done.pop().result()
 
 
 class _Worker:
     def __init__(self, settings: Settings) -> None:
-        self._url, self._timeout = str(settings.redis_url), settings.job_timeout
-        self._redis = connect(self._url)
-        self.engines = Engines(Catalog(settings.setup))
-        self._versions = sorted(self.engines.catalog.versions)
-        # Only workers with the same models share a stream, so none is given a job that it cannot do.
-        self._stream = f"tsugiki:jobs:{hashlib.sha256(to_json(self._versions)).hexdigest()[:16]}"
-        self._busy = asyncio.Lock()
-        self._idle_since = time.monotonic()
-        self._name = ""
+        self._timeout = settings.job_timeout
+        self._redis: Any = connect_blocking(str(settings.redis_url), PATIENCE)
+        self._engines = warm_engines(settings.setup, settings.max_loaded_models)
+        for name, problem in self._engines.catalog.problems.items():
+            write_log("A model cannot be taken up.", "error", model=name, problem=problem)
+        self._place: Heartbeat | None = None  # while it is on the queue
+        self._announcing = threading.Lock()  # so that no heartbeat arrives after a newer one
+        self._idle_since: float | None = None
+        self._job_since: float | None = None
         self._is_up: bool | None = None
+        self._is_stopping = False
 
-    async def _publish(self, channel: str, message: object) -> None:
-        async with asyncio.timeout(PATIENCE):
-            await self._redis.publish(channel, to_json(message))
+    def _announce(self) -> None:
+        with self._announcing:
+            if place := self._place:
+                idle = time.monotonic() - (self._idle_since or time.monotonic())
+                self._redis.publish(heartbeat_channel(self._redis), to_json(place._replace(idle=idle)))
 
-    async def _announce(self, versions: list[str]) -> None:
-        idle = 0 if self._busy.locked() else time.monotonic() - self._idle_since
-        beat = Heartbeat(self._name, socket.gethostname(), self._stream, versions, idle)
-        await self._publish(heartbeat_channel(self._redis), beat)
-
-    async def _beat(self) -> None:
+    def _beat(self) -> None:
         while True:
-            await asyncio.sleep(BEAT)
-            await self._announce(self._versions)
+            time.sleep(BEAT)
+            if (since := self._job_since) and time.monotonic() - since > self._timeout:
+                write_log("A job took longer than TSUGIKI_JOB_TIMEOUT. Ending this worker.", "error")
+                os._exit(1)  # compiled code cannot be interrupted
+            with contextlib.suppress(*REDIS_FAULTS):
+                self._announce()
 
-    async def _do(self, data: bytes) -> None:
+    def _join(self, name: str) -> Heartbeat:
+        """Only workers with the same models share a stream, so none is given a job that it cannot do."""
+        versions = sorted(self._engines.versions)
+        stream = f"tsugiki:jobs:{hashlib.sha256(to_json(versions)).hexdigest()[:16]}"
         try:
-            message = orjson.loads(data)
-            name, channel, job = message["name"], str(message["channel"]), message["job"]
-        except (ValueError, TypeError, KeyError):
-            write_log("The queue holds something that is not a job.", "warning")
-            return
-        try:
-            reply = await asyncio.wait_for(asyncio.to_thread(answer, self.engines, job), self._timeout)
-        except TimeoutError:
-            write_log("A job took longer than TSUGIKI_JOB_TIMEOUT. Ending this worker.", "error")
-            os._exit(1)  # compiled code cannot be interrupted
-        await self._publish(channel, {"name": name, **reply})
+            self._redis.xgroup_create(stream, GROUP, "0", mkstream=True)
+        except ResponseError as error:
+            if "BUSYGROUP" not in str(error):  # another worker made it
+                raise
+        self._place = place = Heartbeat(name, socket.gethostname(), stream, versions, 0)
+        self._idle_since = time.monotonic()
+        self._announce()
+        return place
 
-    async def _take_jobs(self, broker: RedisStreamBroker) -> None:
-        """After each message the broker sweeps for abandoned ones, at a cost. Listening anew skips that."""
-        swept = time.monotonic()
-        while True:
-            async with contextlib.aclosing(broker.listen()) as messages:
-                async for message in messages:
-                    async with self._busy:
-                        await self._do(message.data)
-                        await message.ack()  # type: ignore[misc]
-                        self._idle_since = time.monotonic()
-                    if self._idle_since - swept < _SWEEP:
-                        break
-                    swept = self._idle_since
-
-    async def _session(self) -> None:
-        """Work under a new name, so that whatever the last one left unanswered is seen to be lost."""
-        self._name = uuid.uuid4().hex
-        broker = RedisStreamBroker(
-            self._url,
-            queue_name=self._stream,
-            consumer_group_name=GROUP,
-            consumer_name=self._name,
-            consumer_id="0",
-            xread_count=1,
-            xread_block=int(1000 * PATIENCE),
-            unacknowledged_batch_size=1,
-            unacknowledged_lock_timeout=PATIENCE,
-            socket_timeout=2 * PATIENCE,
-            protocol=2,
-        )
+    def _take_up(self, entry: Entry) -> bool:
+        self._idle_since = None
         try:
-            await broker.startup()
-            await self._announce(self._versions)
-            self._is_up = True
-            write_log("The worker is ready.", pid=os.getpid(), models=list(self.engines.catalog.entries))
-            await _race(self._beat(), self._take_jobs(broker), patience=0.05)
+            return warm_up(self._engines, entry)
         finally:
-            await broker.shutdown()
+            self._idle_since = time.monotonic()
 
-    async def _persist(self) -> None:
-        while True:
+    def _do(self, stream: str, entry: bytes, fields: dict[bytes, bytes]) -> None:
+        commands = self._redis.pipeline(transaction=False).xack(stream, GROUP, entry).xdel(stream, entry)
+        key, channel = fields.get(b"job", b"").decode(errors="replace"), fields.get(b"reply_to")
+        if key.startswith("tsugiki:job:") and channel:
+            job = self._redis.getdel(key)
+            self._idle_since, self._job_since = None, time.monotonic()
+            reply = answer(self._engines, job) if job else {"expired": True}
+            self._idle_since, self._job_since = time.monotonic(), None
+            commands.publish(channel, to_json({"job": key, **reply}))
+        else:
+            write_log("The queue holds something that is not a job.", "warning")
+        commands.execute()
+
+    def _session(self) -> None:
+        """Work under a new name, so that whatever the last one left unanswered is seen to be lost."""
+        place = self._join(uuid.uuid4().hex)
+        self._is_up = True
+        write_log("The worker is ready.", pid=os.getpid(), models=list(self._engines.catalog.entries))
+        catalog = self._engines.catalog
+        while not self._is_stopping:
+            taken = self._redis.xreadgroup(GROUP, place.worker, {place.stream: ">"}, 1, int(1000 * BEAT))
+            for _, entries in taken:
+                self._do(place.stream, *entries[0])
+            self._engines.refresh_if_due(self._take_up)
+            if self._engines.catalog is not catalog:
+                log_changes(catalog, catalog := self._engines.catalog)
+            if self._engines.versions != frozenset(place.versions):
+                left, place = place, self._join(place.worker)
+                self._redis.xgroup_delconsumer(left.stream, GROUP, left.worker)
+        self._place = place._replace(versions=[])
+        self._announce()
+        self._redis.xgroup_delconsumer(place.stream, GROUP, place.worker)
+
+    def work(self) -> None:
+        """Return after SIGTERM or SIGINT, once the job in hand is answered."""
+
+        def stop(*_: object) -> None:
+            self._is_stopping = True
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        threading.Thread(target=self._beat, daemon=True).start()
+        while not self._is_stopping:
             try:
-                await self._session()
+                self._session()
             except REDIS_FAULTS as error:
                 if self._is_up is not False:
                     write_log("The queue does not answer.", "error", fault=type(error).__name__)
-                self._is_up = False
-            await asyncio.sleep(BEAT)
-
-    async def _until_stopped(self) -> None:
-        """Return after SIGTERM or SIGINT, once the job in hand is answered."""
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await stop.wait()
-        await self._busy.acquire()
-
-    async def work(self) -> None:
-        await _race(self._persist(), self._until_stopped(), patience=BEAT)
-        with contextlib.suppress(*REDIS_FAULTS):
-            await self._announce([])
-        await self._redis.aclose()
+                self._is_up, self._place = False, None
+                time.sleep(BEAT)
 
 
 def run_worker(settings: Settings) -> None:
     capture_logging()
-    worker = _Worker(settings)
-    worker.engines.warm_up(keep_shipped=False)
-    gc.freeze()
-    asyncio.run(worker.work())
-
-
-async def _hear_this_host(url: str) -> None:
-    async with asyncio.timeout(SILENCE), connect(url) as redis, redis.pubsub() as subscription:
-        await subscription.subscribe(heartbeat_channel(redis))
-        async for message in subscription.listen():
-            if message["type"] == "message":
-                beat = Heartbeat(*orjson.loads(message["data"]))
-                if beat.versions and beat.host == socket.gethostname():
-                    return
+    find_models(settings.setup)  # a folder that is not there is a mistake, and is refused
+    _Worker(settings).work()
 
 
 def check_worker(settings: Settings) -> None:
-    """A container's health check."""
-    try:
-        asyncio.run(_hear_this_host(str(settings.redis_url)))
-    except REDIS_FAULTS:
-        raise TsugikiError("No worker of this host is on the queue.") from None
+    """A container's health check: listen for the heartbeat of a worker on this host."""
+    redis, deadline = connect_blocking(str(settings.redis_url), PATIENCE), time.monotonic() + SILENCE
+    with contextlib.suppress(*REDIS_FAULTS), redis.pubsub(ignore_subscribe_messages=True) as subscription:
+        subscription.subscribe(heartbeat_channel(redis))
+        while time.monotonic() < deadline:
+            if message := subscription.get_message(timeout=BEAT):
+                beat = Heartbeat(*orjson.loads(message["data"]))
+                if beat.versions and beat.host == socket.gethostname():
+                    return
+    raise TsugikiError("No worker of this host is on the queue.")

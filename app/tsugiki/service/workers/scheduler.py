@@ -3,11 +3,11 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from tsugiki.model.catalog import Catalog
+from tsugiki.model.catalog import Entry
 from tsugiki.request.jobs import Job, Method, Outcome
 from tsugiki.request.segment import Segment
 from tsugiki.service.failures import ClientGone, JobFailed, Refusal
@@ -18,8 +18,12 @@ from tsugiki.service.metrics import Metrics
 JOB_SEGMENTS = 32
 JOB_CHARACTERS = 1500
 
+Gone = Callable[[], Awaitable[object]]  # it returns when the client has left
+
 
 class Workers(Protocol):
+    """The local pool, or the Redis queue."""
+
     @property
     def count(self) -> int:
         """How many are ready."""
@@ -28,8 +32,11 @@ class Workers(Protocol):
     def capacity(self) -> int:
         """How many jobs to hand over at once; at least one."""
 
-    def problem(self) -> str | None:
-        """Say why not every model can be used now, if so."""
+    def problem(self, models: Sequence[Entry]) -> str | None:
+        """Say why not all of these models can be used now, if so."""
+
+    def take_up(self, model: Entry) -> bool:
+        """Say whether jobs for a new model can be sent yet, or raise ModelError. It runs in a thread."""
 
     async def maintain(self) -> None:
         """Keep the workers going until cancelled. Raise TsugikiError if they cannot start at all."""
@@ -70,15 +77,15 @@ class _Ticket:
 
 
 class Scheduler:
-    def __init__(self, workers: Workers, catalog: Catalog, metrics: Metrics) -> None:
-        self._workers, self._catalog, self._metrics = workers, catalog, metrics
+    def __init__(self, workers: Workers, metrics: Metrics) -> None:
+        self._workers, self._metrics = workers, metrics
         self._wanted: dict[tuple[Method, Segment], _Wanted] = {}
         self._rotation: dict[Method, deque[_Ticket]] = {}  # the methods take turns, and each method's tickets
         self._suspects: deque[_Wanted] = deque()  # from failed jobs; each is tried once more, alone
         self._running: set[asyncio.Task[None]] = set()
         metrics.queue_depth.set_function(lambda: len(self._wanted))
 
-    async def run(self, job: Job, gone: Callable[[], Awaitable[object]]) -> list[str]:
+    async def run(self, job: Job, gone: Gone) -> list[str]:
         """Return each segment's result. If `gone` returns first, the work that is left is dropped."""
         loop = asyncio.get_running_loop()
         ticket = _Ticket(job.method, loop.create_future(), len(job.segments))
@@ -178,15 +185,13 @@ class Scheduler:
         for wanted in batch:
             self._forget(wanted)
             for ticket in wanted.tickets:
-                ticket.settle(Refusal(refusal.status, str(refusal), refusal.retry_after))
+                ticket.settle(refusal)
 
     def _measure(self, batch: list[_Wanted], outcome: Outcome) -> None:
-        metrics, method = self._metrics, batch[0].method
-        entry = self._catalog.entries[method.model]
-        labels = "-".join(entry.pair), entry.backends(method.options.systems)
+        metrics, labels = self._metrics, (outcome.pair, outcome.backend)
         waited = time.perf_counter() - batch[0].since - sum(outcome.seconds.values())
         for stage, seconds in {"queue": max(0, waited), **outcome.seconds}.items():
-            metrics.stages.labels(stage, *labels).observe(seconds)
+            metrics.stage(stage, *labels).observe(seconds)
         metrics.sentences.labels(*labels).inc(len(batch))
         metrics.source_words.labels(*labels).inc(outcome.source_words)
         metrics.unknown_words.labels(*labels).inc(outcome.unknown_words)

@@ -1,18 +1,15 @@
 """The routes that translate a file and hand it back."""
 
-import asyncio
 from pathlib import PureWindowsPath
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
-from tsugiki.formats.translating import translate_file as translate_content
-from tsugiki.request.translation import language_of
 from tsugiki.service.downloads import Download
-from tsugiki.service.failures import Refusal
 from tsugiki.service.protocols.libretranslate import schemas
-from tsugiki.service.protocols.libretranslate.routes import front_of, read_request
+from tsugiki.service.protocols.libretranslate.reading import read, to_request
 from tsugiki.service.protocols.libretranslate.schemas import body_of, refusals
+from tsugiki.service.protocols.protocol import front_of
 
 router = APIRouter()
 
@@ -30,19 +27,11 @@ def _translated_name(name: str, target: str) -> str:
 )
 async def translate_file(request: Request) -> schemas.FileReply:
     """Translate a file's text, and say where to fetch the result."""
-    front = front_of(request)
-    settings = front.settings
-    limit = f"{settings.max_file_megabytes:g} MB a file (TSUGIKI_MAX_FILE_MEGABYTES)"
-    asked = await read_request(request, schemas.FileRequest, (settings.max_file_bytes, limit))
-    name, content = asked.file
-    if len(content) > settings.max_file_bytes:
-        raise Refusal(413, f"The file has {len(content):,} bytes, but the limit is {limit}. Split it.")
-    with front.admit_file(len(content), asked.glossary, request.receive) as errand:
-        wanted = await errand.request((), asked)
-        translated = (await errand.finish(translate_content(name, content, wanted, front.catalog))).content
-    held = await front.downloads.put(Download(_translated_name(name, language_of(asked.target)), translated))
-    asyncio.get_running_loop().call_later(settings.download_seconds + 1, front.downloads.expire)
-    base = (settings.public_url or str(request.base_url)).rstrip("/")
+    front, asked = front_of(request), await read(request, schemas.FileRequest, has_file=True)
+    name = asked.file.name
+    content, report = await front.translate_file(name, asked.file.content, to_request(asked), request.receive)
+    held = await front.downloads.put(Download(_translated_name(name, report.target), content))
+    base = (front.settings.public_url or str(request.base_url)).rstrip("/")
     return schemas.FileReply(translatedFileUrl=f"{base}/download_file/{held}")
 
 

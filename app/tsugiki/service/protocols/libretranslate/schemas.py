@@ -1,31 +1,24 @@
 """What requests and replies hold. Requests are checked against these; replies are only described."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, get_args
 
 import orjson
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from tsugiki.model.systems import BackendName, Preorder
+from tsugiki.service.protocols.fields import Upload
 
 Absent = SkipJsonSchema[None]  # a form has no null
 
 _TEXT = AliasChoices("q", "text")
+_BACKENDS = ", ".join(get_args(BackendName))
 _BODIES = "application/json", "application/x-www-form-urlencoded", "multipart/form-data"
 
 
 class Keyed(BaseModel):
     api_key: Annotated[str | Absent, Field(description="A string, if the server has API keys.")] = None
-
-
-class DetectRequest(Keyed):
-    q: str = Field(validation_alias=_TEXT, description="Send the text as a string.", examples=["こんにちは"])
-
-
-class Upload(NamedTuple):
-    name: str
-    content: bytes
 
 
 def _from_json(value: Any) -> Any:
@@ -38,9 +31,9 @@ class Choices(Keyed):
 
     source: str = Field(description="Choose from: en, ja, zh, auto.", examples=["en"])
     target: str = Field(description="Choose from: en, ja.", examples=["ja"])
-    backend: Annotated[Literal["auto", BackendName], Field(description="Choose from: auto, t2s, pbmt.")] = (
-        "auto"
-    )
+    backend: Annotated[
+        Literal["auto", BackendName], Field(description=f"Choose from: auto, {_BACKENDS}.")
+    ] = "auto"
     preorder: Annotated[
         Preorder | Absent, Field(description="For pbmt, choose from: head-final, learned, none.")
     ] = None
@@ -65,6 +58,10 @@ class _Texts(BaseModel):
         description="Send the text as a string, or a list of strings.",
         examples=["I like dogs."],
     )
+
+
+class DetectRequest(Keyed, _Texts):
+    pass
 
 
 class TranslateRequest(Choices, _Texts):  # the last base's fields are shown first
@@ -114,6 +111,13 @@ class Named(BaseModel):
     name: str
 
 
+LANGUAGES = {
+    "en": Named(code="en", name="English"),
+    "ja": Named(code="ja", name="Japanese"),
+    "zh": Named(code="zh-Hans", name="Chinese"),
+}
+
+
 class Language(Named):
     targets: list[str]
 
@@ -151,10 +155,6 @@ class FrontendSettings(BaseModel):
     filesTranslation: bool
     supportedFilesFormat: list[str]
     language: DefaultLanguages
-
-
-class Status(BaseModel):
-    status: str
 
 
 class Error(BaseModel):

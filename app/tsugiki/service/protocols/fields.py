@@ -1,24 +1,32 @@
-"""One reader for JSON, forms and query strings."""
+"""One reader of JSON, forms and query strings, for every protocol."""
 
 import asyncio
 import codecs
-from collections.abc import AsyncGenerator, Iterable
-from typing import Any, TypeVar
+from collections.abc import AsyncGenerator, Container, Iterable
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
 import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, ValidationError
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from tsugiki.errors import InputError
 from tsugiki.service.failures import ClientGone, Refusal
-from tsugiki.service.protocols.libretranslate.schemas import Upload
+from tsugiki.service.settings import Settings
 
 Fields = TypeVar("Fields", bound=BaseModel)
 
 _MOST_FIELDS = 10_000
+_BYTES_A_CHARACTER = 12  # an emoji, escaped for JSON or a form
+_BYTES_A_TERM = 256
+_OTHER_FIELDS_BYTES = 2**18
 _NOT_UTF_8 = "The request is not UTF-8. Encode its text as UTF-8."
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
 
 
 def header(request: Request, name: bytes) -> str:
@@ -29,8 +37,17 @@ def header(request: Request, name: bytes) -> str:
     return ""
 
 
-async def read_body(request: Request, limit: int, limit_name: str, seconds: float) -> bytes:
-    """Refuse a body of over `limit` bytes as soon as that is known."""
+def authorization(request: Request, scheme: str) -> str:
+    """Return the key in the Authorization header, if that has this scheme, which is given in lower case."""
+    found, _, key = header(request, b"authorization").partition(" ")
+    return key.strip() if found.lower() == scheme else ""
+
+
+async def _read_body(request: Request, settings: Settings, has_file: bool) -> bytes:
+    """Refuse a body that is larger than the limits allow, as soon as that is known."""
+    limit = settings.max_file_bytes if has_file else _BYTES_A_CHARACTER * settings.max_characters
+    limit += _BYTES_A_TERM * settings.max_glossary_terms + _OTHER_FIELDS_BYTES
+    seconds = settings.body_timeout
     size = int(header(request, b"content-length") or 0)  # the HTTP parser has checked it
     body = bytearray()
     try:
@@ -46,6 +63,11 @@ async def read_body(request: Request, limit: int, limit_name: str, seconds: floa
         raise Refusal(
             408, f"The request did not arrive within {seconds:g} s (TSUGIKI_BODY_TIMEOUT)."
         ) from None
+    limit_name = (
+        settings.file_limit
+        if has_file
+        else f"{settings.max_characters:,} characters (TSUGIKI_MAX_CHARACTERS)"
+    )
     raise Refusal(413, f"The request is over {limit:,} bytes, too large for the limit of {limit_name}.")
 
 
@@ -57,7 +79,7 @@ def _gather(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return {name: found[0] if len(found) == 1 else found for name, found in values.items()}
 
 
-def parse_form(encoded: bytes) -> dict[str, Any]:
+def _parse_form(encoded: bytes) -> dict[str, Any]:
     try:
         return _gather(parse_qsl(encoded.decode(), True, errors="strict", max_num_fields=_MOST_FIELDS))
     except UnicodeDecodeError:
@@ -66,15 +88,13 @@ def parse_form(encoded: bytes) -> dict[str, Any]:
         raise InputError(f"The request has more than {_MOST_FIELDS:,} fields.") from None
 
 
-def parse_json(body: bytes) -> dict[str, Any]:
+def _parse_json(body: bytes) -> dict[str, Any]:
     try:
         content = orjson.loads(body)
     except orjson.JSONDecodeError as error:
         raise InputError(f"The body is not valid JSON: {error}.") from None
     if not isinstance(content, dict):
-        raise InputError(
-            'The body must be a JSON object, such as {"q": "Hello", "source": "en", "target": "ja"}.'
-        )
+        raise InputError('The body must be a JSON object, such as {"field": "value"}.')
     return content
 
 
@@ -99,10 +119,11 @@ async def _parse_multipart(request: Request, body: bytes) -> dict[str, Any]:
     return _gather(pairs)
 
 
-async def read_fields(request: Request, body: bytes) -> dict[str, Any]:
-    """Return the fields of the query string, overruled by the body's."""
+async def read_fields(request: Request, settings: Settings, has_file: bool = False) -> dict[str, Any]:
+    """Return the fields of the query string, overruled by the body's. A file among them is an Upload."""
+    body = await _read_body(request, settings, has_file)
     query = request.scope["query_string"]
-    fields = parse_form(query) if query else {}
+    fields = _parse_form(query) if query else {}
     if not body:
         return fields
     kind = header(request, b"content-type").lower()
@@ -111,21 +132,26 @@ async def read_fields(request: Request, body: bytes) -> dict[str, Any]:
     body = body.removeprefix(codecs.BOM_UTF8)
     # curl -d calls anything a form.
     is_json = "json" in kind or body.lstrip().startswith(b"{")
-    return fields | (parse_json(body) if is_json else parse_form(body))
+    return fields | (_parse_json(body) if is_json else _parse_form(body))
 
 
-def validate(schema: type[Fields], fields: dict[str, Any]) -> Fields:
-    """Null counts as absent, and so does an empty option. An error quotes the field's description."""
+def validate(schema: type[Fields], fields: dict[str, Any], texts: Container[str]) -> Fields:
+    """Null counts as absent, and so does an empty field unless it is among `texts`.
+
+    An error quotes the field's description.
+    """
     given = {
-        name: value
-        for name, value in fields.items()
-        if value is not None and (value != "" or name in ("q", "text"))
+        name: value for name, value in fields.items() if value is not None and (value != "" or name in texts)
     }
     try:
         return schema.model_validate(given)
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
         name = str(problem["loc"][0])
-        field = schema.model_fields["q" if name == "text" else name]
+        field = schema.model_fields.get(name) or next(
+            each
+            for each in schema.model_fields.values()
+            if isinstance(each.validation_alias, AliasChoices) and name in each.validation_alias.choices
+        )
         fault = "is missing" if problem["type"] == "missing" else "is not valid"
         raise InputError(f"'{name}' {fault}. {field.description}") from None

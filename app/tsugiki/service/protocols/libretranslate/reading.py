@@ -1,0 +1,33 @@
+"""From LibreTranslate's fields to a `Request`."""
+
+from typing import Any
+
+from starlette.requests import Request as HttpRequest
+
+from tsugiki.request.translation import Request
+from tsugiki.service.protocols.fields import Fields, authorization, read_fields, validate
+from tsugiki.service.protocols.libretranslate.schemas import Choices
+from tsugiki.service.protocols.protocol import front_of
+
+
+async def read(http: HttpRequest, schema: type[Fields], has_file: bool = False) -> Fields:
+    """Read a request's fields, and check its key before anything else in it."""
+    front = front_of(http)
+    fields = await read_fields(http, front.settings, has_file)
+    await front.access.check(str(fields.get("api_key") or authorization(http, "bearer")))
+    return validate(schema, fields, texts=("q", "text"))
+
+
+def to_request(asked: Choices, texts: tuple[str, ...] = (), **options: Any) -> Request:
+    return Request(
+        texts,
+        asked.source,
+        asked.target,
+        backend=asked.backend,
+        preorder=asked.preorder,
+        model=asked.model,
+        quality=asked.quality,
+        glossary=asked.glossary or None,
+        exact_matches=asked.exact_matches,
+        **options,
+    )
