@@ -24,10 +24,15 @@ READINGS = {
         40 percent = ⟦40％⟧ | 50%% done = ⟦50%%⟧ done | 30% off = ⟦30%オフ⟧ | 10-20% = ⟦10～20%⟧
         three fifths of us = ⟦5分の3⟧ of us | a third of it = ⟦3分の1⟧ of it
         2 to 4 hours = ⟦2～4⟧ hours | won 3-5 = won ⟦3-5⟧ | Page 3 of 9 = Page ⟦3/9⟧ | 4K = ⟦4K⟧
+        Rated 3 out of 5 = Rated ⟦3/5⟧ | pages 4, 11 = pages ⟦4、11⟧ | USD40 = ⟦40米ドル⟧
+        two and a half meters = ⟦2.5メートル⟧ | 1920 x 1080 = ⟦1920 x 1080⟧ | 20$ = ⟦20ドル⟧
+        It's five to nine = It's ⟦8時55分⟧
     """,
     "ja": """
         21時に = ⟦21:00⟧に | 午後3時 = ⟦3 p.m.⟧ | 午後0時半 = ⟦12:30 p.m.⟧ | 夜1時 = ⟦1 a.m.⟧
         9時から17時 = ⟦9:00⟧から⟦17:00⟧ | 6時10分前 = ⟦5:50⟧ | 10時5分30秒 = ⟦10:05:30⟧
+        GMT1時30分 = GMT⟦1:30⟧ | PM3時 = ⟦3 p.m.⟧ | 午後3～5時 = ⟦3 p.m. to 5 p.m.⟧
+        3時～5時 = ⟦3:00-5:00⟧ | 5cm×10cm = ⟦5cm×10cm⟧
         昭和39年に = ⟦1964⟧年に | 平成元年 = ⟦1989⟧年 | 大正3年（1914年） = ⟦1914⟧年
         平成2年から5年まで = ⟦1990⟧年から⟦1993⟧年まで | 令和7年6月9日（月） = ⟦Monday, June 9, 2025⟧
         二〇二一年三月 = ⟦March 2021⟧ | 3月5日～7日 = ⟦March 5-7⟧
@@ -46,12 +51,13 @@ READINGS = {
         3000多万欧元 = ⟦3000万ユーロ⟧以上 | 一米七五 = ⟦1.75メートル⟧ | 5千米 = ⟦5キロメートル⟧
         下午三点 = ⟦午後3時⟧ | 早上六点一刻 = ⟦朝6時15分⟧ | 15点开始 = ⟦15時⟧开始 | 3到5分钟 = ⟦3～5⟧分钟
         6月9号星期一上午11点 = ⟦6月9日（月曜日）⟧⟦午前11時⟧ | 民国113年 = ⟦2024⟧年
+        8-9折 = ⟦1～2割引⟧ | 百分之二十到三十 = ⟦20～30%⟧
     """,
 }
 LEFT_ALONE = {
     "en": "You may 5 times|May 5 people come?|They march 5 miles|5 in the box|Figure 1 A new start"
     "|at six o'clock|a third time|one third party"
-    "|the first three quarters of it|ten to one|Rated 4 out of 5|Add 3 to 5.",
+    "|the first three quarters of it|ten to one|4 out of 5 cats|Add 3 to 5.",
     "ja": "十分だ|一時的に|3分の遅れ|3時に|3時間|3日|役割|割引|元の場所|元年|関東一円"
     "|3～5月|数百円|3次元|5分の1曲",
     "zh": "一点也不|十分好|三个元素|一元二次方程|十几元|八成是他|从3到5|一波三折|统一成功",

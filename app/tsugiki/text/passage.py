@@ -101,7 +101,7 @@ class Passage:
         at = 0
         while at < len(ranges):
             count, read = self._recall(ranges, at, len(sentences))
-            parts += read or self._read_range(*ranges[at], sentences)
+            parts += read or self._read_labelled(*ranges[at], sentences)
             at += count
         return parts
 
@@ -139,6 +139,14 @@ class Passage:
             parts.append(_Kept(end - len(shape[part.end : end].lstrip(" ")), end, True))
         return parts
 
+    def _read_labelled(self, start: int, end: int, sentences: list[str]) -> list[_Part]:
+        """Read each label of "Error: disk: no space" as a sentence, and then the rest."""
+        marked, parts = self._marked, []
+        while colon := label_end(marked.shape, *self._undecorated(start, end), marked.pairs, marked.language):
+            parts += self._read_range(start, colon, sentences)
+            start = end - len(marked.shape[colon:end].lstrip(" "))
+        return parts + self._read_range(start, end, sentences)
+
     def _read_range(self, start: int, end: int, sentences: list[str]) -> list[_Part]:
         shape, spans = self._marked.shape, self._marked.spans
         first, last = self._undecorated(start, end)
@@ -150,9 +158,6 @@ class Passage:
         if self._marked.pairs.get(first) == last - 1:
             inner = self._read(self._marked.sentences(first + 1, last - 1), sentences)
             return self._decorated(_Quotation(first, last, inner), start, end)
-        if colon := label_end(shape, first, last, self._marked.pairs, self._marked.language):
-            rest = colon + len(shape[colon:end]) - len(shape[colon:end].lstrip(" "))
-            return self._read_range(start, colon, sentences) + self._read_range(rest, end, sentences)
         return self._decorated(self._read_sentence(first, last, sentences), start, end)
 
     def _read_sentence(self, start: int, end: int, sentences: list[str]) -> _Sentence:

@@ -50,8 +50,13 @@ _COUNTED = re.compile(
 _NUMBERED = re.compile(
     r"\b(?:pages|steps|lines|rows|columns|chapters|grades|ages|aged|levels|items) \Z", _FLAGS
 )
-_POSITION = re.compile(r"([0-9]{1,4}) of ([0-9]{1,4})(?![\w%]|[.,][0-9]| [a-z]+s\b)", _FLAGS)
-_HAS_POSITION = re.compile(r"\b(?:step|page|part|slide|question|item|photo|image|file|attempt) \Z", _FLAGS)
+_POSITION = re.compile(
+    r"([0-9]{1,4}(?:\.[0-9])?) (?:out )?of ([0-9]{1,4})(?![\w%]|[.,][0-9]| [a-z]+s\b)", _FLAGS
+)
+_HAS_POSITION = re.compile(
+    r"\b(?:step|page|part|slide|question|item|photo|image|file|attempt|rated|rating:?|scored?:?) \Z", _FLAGS
+)
+_LIST = re.compile(r"[0-9]{1,4}(?:, [0-9]{1,4}){1,20}(?![\w%]|[-.,:/][0-9])")
 
 _FRACTION = re.compile(
     rf"(?:(?P<above>{words_for(1, 9, CARDINALS)})(?P<joint>[ -]))?"
@@ -77,6 +82,8 @@ def _unit_at(place: Place, number: Number) -> tuple[Unit | None, int]:
         return None, number.end
     if found["word"]:
         unit = _WORDS[found["word"].lower()]
+        if unit.name == "min" and "max" in text[max(0, number.end - 30) : number.end + 30].lower():
+            return None, number.end
         return unit, after_stop(text, found.end()) if unit.name in _ABBREVIATED else found.end()
     if found["won"]:
         return measures.BY_NAME["KRW"], found.end()
@@ -167,11 +174,14 @@ def _is_counted(place: Place, high: Number) -> bool:
 
 
 def read_position(place: Place) -> Edit | None:
-    """Read the "2 of 5" of "Step 2 of 5"."""
+    """Read the numbers of "Step 2 of 5" and "pages 3, 12", which a model would take for a date or reorder."""
     found = _POSITION.match(place.text, place.start)
-    if not found or int(found[1]) > int(found[2]) or not place.before(_HAS_POSITION, 10):
-        return None
-    return amounts.number(*found.span(), f"{found[1]}/{found[2]}", f"{found[1]}/{found[2]}")
+    if found and float(found[1]) <= int(found[2]) and place.before(_HAS_POSITION, 10):
+        return amounts.number(*found.span(), f"{found[1]}/{found[2]}", f"{found[1]}/{found[2]}")
+    if (found := _LIST.match(place.text, place.start)) and place.before(_NUMBERED, 10):
+        output = found[0] if place.target == "en" else found[0].replace(", ", "、")
+        return amounts.number(*found.span(), output, found[0].replace(" ", ""))
+    return None
 
 
 def read_fraction(place: Place) -> Edit | None:

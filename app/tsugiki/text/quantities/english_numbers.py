@@ -67,6 +67,7 @@ _ENDS_SENTENCE = re.compile(
     r"|Eastern|Pacific|Central|(?:[A-Z][a-z]+ ){1,2}[Tt]ime\b"
     r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? [0-9])[A-Z])"
 )
+_AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half\b", re.I)
 _PARTS = re.compile(r"[a-z]+|[0-9][0-9,.]*")
 
 # Where a spelled number may start. A scale word alone, as in "a few hundred", is no exact number.
@@ -134,6 +135,8 @@ def number_at(text: str, start: int, target: str, is_money: bool = False) -> Num
     value, end = read
     if not figures and _PARTS.findall(text[start:end].lower())[-1] in ORDINALS:
         return None
+    if value < 100 and (half := _AND_A_HALF.match(text, end)):
+        value, end = value + Decimal("0.5"), half.end()
     if is_money and (short := _MONEY_SCALE.match(text, end)):
         value, end = value * _MONEY_SCALES[short[1].lower()], short.end()
     scale = _shared_scale(text, end, value)

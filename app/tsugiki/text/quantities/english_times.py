@@ -107,7 +107,9 @@ def _read_after_month(place: Place) -> Edit | None:
     parts = before.groupdict() | {"joint": None}
     if before["joint"] in (" ", " the ") and (found := _AFTER_MONTH.match(text, start)):
         is_bare = not found["year"] and found["day"].isdigit()
-        is_verb = before["month"] in ("May", "March") and not text[: before.start("month")][-2:].strip(" .!?")
+        is_verb = before["month"] in ("May", "March") and not text[
+            max(0, before.start("month") - 2) : before.start("month")
+        ].strip(" .!?")
         counts = is_bare and (before["in"] or is_verb) and _OBJECT.match(text, found.end())
         is_adjective = found["day"][0].isalpha() and not _COUNTS_NOTHING.match(text, found.end())
         if not (counts or (is_adjective and not found["year"] and before["in"])):
@@ -167,7 +169,7 @@ def _read_offset(place: Place) -> Edit | None:
             is_quarter or way == "past" or (offset["named"] and (way != "to" or place.before(_SAYS_TIME, 8)))
         )
         is_time = is_time or (
-            minutes in (5, 10, 20, 25) and minutes > clock.hour > 1 and place.before(_SAYS_TIME, 8)
+            minutes in (5, 10, 20, 25) and clock.hour not in (1, minutes + 1) and place.before(_SAYS_TIME, 8)
         )
         if not (ends and is_time and minutes):
             return None

@@ -66,7 +66,8 @@ _TENTHS = {
     ),
 }
 _PRICE = re.compile(
-    rf"(?<!一波)(?P<tenths>{_DIGIT})[.点]?(?P<hundredths>{_DIGIT})? ?折"
+    rf"(?<!一波)(?:(?P<low>{_DIGIT})折?[-–~～〜到至])?"
+    rf"(?P<tenths>{_DIGIT})[.点]?(?P<hundredths>{_DIGIT})? ?折"
     "(?![叠疊页頁线線磨腾返断射交])(?:优惠|優惠)?"
 )
 _SELLS_AT = re.compile(r"(?:打了?)? ?\Z")
@@ -140,7 +141,7 @@ def _with_tenths(place: Place, number: Number, unit: Unit, end: int) -> tuple[Nu
     )
     if place.language != "zh" or unit.name != "m" or not rest or number.value % 1:
         return number, end
-    written = f"{number.written}.{''.join(str(DIGITS.get(digit, digit)) for digit in rest[0])}"
+    written = f"{plain(number.value)}.{''.join(str(DIGITS.get(digit, digit)) for digit in rest[0])}"
     return number._replace(value=Decimal(written), written=written), rest.end()
 
 
@@ -225,7 +226,8 @@ def read_tenths(place: Place) -> Edit | None:
     if place.language == "zh" and (found := _PRICE.match(place.text, place.start)):
         verb = place.before(_SELLS_AT, 3)
         start = verb.start() if verb and verb[0].strip() else place.start
-        return _percentages(place, start, found.end(), [100 - _percentage(found)], True, True)
+        prices = [_percentage(found), *([Decimal(integer(found["low"]) * 10)] if found["low"] else [])]
+        return _percentages(place, start, found.end(), [100 - price for price in prices], True, True)
     return None
 
 
@@ -238,6 +240,13 @@ def read_fraction(place: Place) -> Edit | None:
         return None
     end = above[-1].end
     if text.startswith("百分之", place.start):
+        high = numbers_at(text, end + 1, language, target)[0] if text.startswith(("到", "至"), end) else []
+        if (
+            len(above) == len(high) == 1
+            and above[0].value < high[0].value < 100
+            and "分" not in text[end : high[0].end + 1]
+        ):
+            above, end = [*above, *high], high[0].end
         return _percentages(place, place.start, end, [number.value for number in above], False, False)
     is_proper = len(above) == 1 and 0 < above[0].value < below[0].value
     if (

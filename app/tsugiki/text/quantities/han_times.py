@@ -2,7 +2,7 @@
 
 import re
 
-from tsugiki.text.markers import TIME
+from tsugiki.text.markers import DATE, TIME
 from tsugiki.text.quantities import amounts
 from tsugiki.text.quantities.amounts import Place
 from tsugiki.text.quantities.han_numbers import UP_TO_99, integer
@@ -70,6 +70,7 @@ _CLOCK = {
     )
     for language, hours in _HOURS.items()
 }
+_FIRST_HOUR = re.compile(f"({UP_TO_99})(?:{_DASH}|[到至])")
 _JOINT = re.compile(f"(?P<dash>{_DASH})|から|より|[到至]")
 # In Chinese, 15点 may be 15 points and 为15时 "when it is 15".
 _CHINESE_WHEN = re.compile(
@@ -150,9 +151,26 @@ def _is_certain(place: Place, clock: Clock, found: re.Match[str]) -> bool:
     )
 
 
+def _read_hours(place: Place, part: re.Match[str] | None) -> Edit | None:
+    """Read 午後3～5時, where the first hour has no 時 of its own."""
+    first = _FIRST_HOUR.match(place.text, place.start)
+    found = first and _CLOCK[place.language].match(place.text, first.end())
+    if not (first and found and (last := _clock(found, place.language))) or found["part"] or found["figures"]:
+        return None
+    if integer(first[1]) >= last.hour or (place.language == "zh" and not part):
+        return None
+    name = _PARTS[place.language][part["part"]] if part else ""
+    clocks = [Clock(integer(first[1]), None, name), last._replace(part=name)]
+    return clock_edit(
+        part.start() if part else place.start, found.end(), clocks, written_clocks(clocks, place.target)
+    )
+
+
 def read_clock(place: Place) -> Edit | None:
     text, language, target = place.text, place.language, place.target
     part = place.before(_PART_BEFORE[language], 3)
+    if edit := _read_hours(place, part):
+        return edit
     found = _CLOCK[language].match(text, part.start() if part else place.start)
     if not found or not (clock := _clock(found, language)):
         return None
@@ -163,9 +181,10 @@ def read_clock(place: Place) -> Edit | None:
     if joint and other and (last := _clock(other, language)) and not (other["before"] or other["second"]):
         is_time = is_time or _is_certain(place._replace(start=other.start()), last, other)
         if joint["dash"]:
-            clocks, end = [clock, last], other.end()
-    if (previous := place.previous) and previous.text == TIME and _JOINT.fullmatch(text, previous.end, start):
-        is_time = True
+            clocks, end, is_time = [clock, last], other.end(), is_time or language == "ja"
+    if previous := place.previous:  # the second of two times, or one on a given day
+        is_time = is_time or (previous.text == TIME and bool(_JOINT.fullmatch(text, previous.end, start)))
+        is_time = is_time or (previous.text == DATE and previous.end == start and clock.hour > 12)
     if not is_time or amounts.goes_on(text, end):
         return None
     output = written_clocks(clocks, target)

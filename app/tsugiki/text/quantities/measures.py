@@ -20,10 +20,10 @@ class Unit(NamedTuple):
 # Name, how English and Japanese write it, signs before the number, and words after it in English, Japanese
 # and Chinese. The words are separated by commas, and English ones may add an s.
 _CURRENCIES = """
-dollar; $#; #ドル; $; dollar,buck; ドル; 美元,美金,块美元,块美金
+dollar; $#; #ドル; $; dollar,buck,$; ドル; 美元,美金,块美元,块美金
 USD; US$#; #米ドル; US$,US $,U.S.$,USD$,USD; USD,US dollar,U.S. dollar; 米ドル,USドル,アメリカドル;
 AUD; A$#; #豪ドル; A$,AU$,AUD; AUD,Australian dollar; 豪ドル,オーストラリアドル,オーストラリア・ドル; 澳元
-CAD; C$#; #カナダドル; C$,CA$,CAD; Canadian dollar; カナダドル,カナダ・ドル; 加元
+CAD; C$#; #カナダドル; C$,CA$; Canadian dollar; カナダドル,カナダ・ドル; 加元
 NZD; NZ$#; #ニュージーランドドル; NZ$,NZD; NZD,New Zealand dollar; NZドル,ニュージーランドドル; 新西兰元
 HKD; HK$#; #香港ドル; HK$,HKD; HKD,Hong Kong dollar; 香港ドル; 港元,港币,港幣
 SGD; S$#; #シンガポールドル; S$,SGD; SGD,Singapore dollar; シンガポールドル; 新加坡元,新元

@@ -4,15 +4,16 @@ from tsugiki.text.quantities import (
     english_amounts,
     english_numbers,
     english_times,
+    figures,
     han_amounts,
     han_numbers,
     han_times,
-    numeric_times,
 )
 from tsugiki.text.quantities.amounts import Place
 from tsugiki.text.reading.edits import Edit
 
 _ENGLISH = (
+    figures.read_size,
     english_times.read_date,
     english_times.read_clock,
     english_amounts.read_fraction,
@@ -20,6 +21,7 @@ _ENGLISH = (
     english_amounts.read_amount,
 )
 _HAN = (
+    figures.read_size,
     han_times.read_date,
     han_times.read_clock,
     han_amounts.read_address,
@@ -44,19 +46,19 @@ def read_kind(place: Place) -> Edit | None:
     return None
 
 
-def read_figures(place: Place, figures: str) -> Edit:
+def read_figures(place: Place, digits: str) -> Edit:
     text, start, language, target, _ = place
-    if edit := numeric_times.read(start, figures) or read_kind(place):
+    if edit := figures.read_time(start, digits) or read_kind(place):
         return edit
     if (
         language != "en"
-        and figures[0] == "-"
+        and digits[0] == "-"
         and (edit := han_times.read_date(place._replace(start=start + 1)))
     ):
         return edit  # the hyphen of 東京-3月5日 is no minus sign
     if language == "en":
-        return english_numbers.read_figures(text, start, figures, target)
-    return han_numbers.read_figures(text, start, figures, language, target)
+        return english_numbers.read_figures(text, start, digits, target)
+    return han_numbers.read_figures(text, start, digits, language, target)
 
 
 def read_spelled(place: Place) -> Edit | None:

@@ -63,7 +63,11 @@ def address(language: str) -> str:
 
 
 _ENDING = "(?i:st|nd|rd|th|s)"  # of a number
-_ABBREVIATION = r"(?:[A-Za-z]\.){1,5}[A-Za-z](?![A-Za-z0-9(])|(?i:ph\.d|no\.[0-9])"
+# These look like code, but are words, or the start of a time or an amount.
+_ABBREVIATION = (
+    r"(?:[A-Za-z]\.){1,5}[A-Za-z](?![A-Za-z0-9(])|(?i:ph\.d|no\.[0-9])"
+    r"|(?:GMT|UTC|[A-Z]{1,2}[SD]T|[AP]M)[0-9]{1,2}[時时:]|(?:USD|EUR|GBP|JPY|CNY|RMB)[0-9]++(?![A-Za-z_-])"
+)
 _ARGUMENTS = r"\((?:[ -'*-~]|\([ -'*-~]{0,60}+\)){0,80}+\)"
 _INDEX = rf"(?!{WEBLATE})\[[!-Z^-z]{{0,30}}+\]"
 _JOINT = rf"(?:[./=@]|\\(?![nrt])|::|->)(?=[{_ALNUM}_])|-(?=[0-9])"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tsugiki.text.japanese.romaji import romanize
-from tsugiki.text.markers import GENERAL, MARKERS
+from tsugiki.text.markers import DATE, GENERAL, MARKERS, MONTH, SHARE, TIME
 from tsugiki.text.reading.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
 from tsugiki.text.reading.sentences import STOPS
 from tsugiki.text.rendering import Link, Rendering
@@ -21,7 +21,16 @@ _IS_PAIRED = frozenset(_PAIRED)
 _JAPANESE = re.compile(f"[{CJK}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _WORDED = re.compile(r"[^\W_]")
+_TAKES_PARTICLE = re.compile(
+    r"(?:check|log+|sign|turn|switch|look|depend|decid|bas|agree|hand)(?:e?[ds]?|ing)"
+)
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
+# English settles these by what follows, which a model that knows only one kind of number cannot see.
+_PREPOSITIONS = {
+    DATE: {"at": "on", "in": "on"},
+    MONTH: {"at": "in", "on": "in"},
+    TIME: {"in": "at", "on": "at"},
+}
 _LAST_MARKS = dict(zip("。！？‼⁉、，：；", ".!?!?,,:;", strict=True)) | {mark: mark for mark in ".!?,:;"}
 
 
@@ -152,6 +161,20 @@ def _end_quotation_once(quotation: list[Word], following: list[Word]) -> None:
         mark.text = ""
 
 
+def _fit_quantities(source: str, words: list[Word], texts: list[str], capital: bool) -> None:
+    """Give a date or a time its English preposition, and a capital to "two thirds" at a sentence's start."""
+    for at, word in enumerate(words):
+        marker = source[word.origins[0][0]] if word.verbatim else ""
+        if at and marker in _PREPOSITIONS and not words[at - 1].verbatim and not _is_particle(texts, at - 1):
+            texts[at - 1] = _PREPOSITIONS[marker].get(texts[at - 1], texts[at - 1])
+        elif marker == SHARE and capital and not at:
+            texts[at] = texts[at][0].upper() + texts[at][1:]
+
+
+def _is_particle(texts: list[str], at: int) -> bool:
+    return at > 0 and bool(_TAKES_PARTICLE.fullmatch(texts[at - 1]))
+
+
 def _untranslated(source: str) -> Rendering:
     tokens = list(_TOKEN.finditer(source))
     return Rendering(
@@ -188,10 +211,14 @@ def restore(
     for at, filling in enumerate(filled):
         if filling:
             texts[at] = "".join(word.text for word in filling.words)
+    if target == "en" and fillings:
+        _fit_quantities(source, words, texts, capital)
     gaps, texts = space_words(texts, target, verbatim, capital)
     for word, gap, text in zip(words, gaps, texts, strict=True):
         word.gap, word.text = gap, text
     for at, filling in enumerate(filled):
+        if filling and not filling.is_quotation:
+            filling.words[0].text = texts[at]
         if filling and filling.is_quotation and target == "en":
             _end_quotation_once(filling.words, words[at + 1 : at + 3])
     return list(zip(words, filled, strict=True))

@@ -4,6 +4,7 @@ from tsugiki.text.writing.enclosing import Word
 
 _COLONS = frozenset(":：")
 _JOINING = frozenset(",，、;；") | _COLONS  # these need something on both sides
+_STOPS = frozenset(".?!。？！")
 _FULL_FORMS = {
     "'m": "I'm",
     "'re": "are",
@@ -37,11 +38,13 @@ def without_strays(source: str, words: list[Word]) -> list[Word]:
     has_inner_colon = not _COLONS.isdisjoint(source[:-1])
     kept: list[Word] = []
     for word in _with_hosts(words):
+        if word.text == "-" and not kept and len(words) > 1:
+            continue
         if word.text in _JOINING and not word.verbatim:
             is_moved = word.text in _COLONS and source[-1] in _COLONS and not has_inner_colon
             if is_moved or not kept or kept[-1].text in _JOINING:
                 continue
-        elif word.text in (".", "。") and kept and kept[-1].text in _JOINING:
+        elif word.text in _STOPS and kept and kept[-1].text in _JOINING:
             kept.pop()
         kept.append(word)
     if kept and kept[-1].text in _JOINING and source[-1] not in _JOINING:
