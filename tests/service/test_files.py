@@ -76,20 +76,23 @@ def test_a_file_must_come_as_one(server):
 
 
 def test_front_ends_share_downloads_which_are_bounded_and_expire(redis, new_notes):
-    # From English into English needs no worker.
+    def finished(comment):
+        """A catalogue that has its translation already needs no worker."""
+        return "a.po", f'# {comment}\nmsgid "Yes"\nmsgstr "はい"\n'.encode()
+
     settings = {"queue": "redis", "redis_url": redis.url, "download_megabytes": 0.01, "download_seconds": 3}
     with (
         Server(new_notes(), **settings, public_url="https://translate.example/mt/") as first,
         Server(new_notes(), **settings) as second,
     ):
-        url = first.upload("a.txt", b"a", target="en").json()["translatedFileUrl"]
+        url = first.upload(*finished("a")).json()["translatedFileUrl"]
         assert url.startswith("https://translate.example/mt/download_file/")
-        old, *new = (address(first, "a.txt", letter * 4000, target="en") for letter in (b"a", b"b", b"c"))
+        old, *new = (address(first, *finished(letter * 3800)) for letter in "abc")
         for front in (first, second):
-            assert [front.http.get(each).text for each in new] == ["b" * 4000, "c" * 4000]
+            assert "b" * 3800 in front.http.get(new[0]).text and "c" * 3800 in front.http.get(new[1]).text
             assert front.http.get(old).status_code == 404
         assert len(redis.client.keys("tsugiki:file:*")) == 2
-        assert first.upload("a.txt", b"a" * 20_000, target="en").status_code == 413
+        assert first.upload(*finished("a" * 20_000)).status_code == 413
         eventually(lambda: {front.http.get(new[-1]).status_code for front in (first, second)} == {404})
         redis.server.kill()
-        assert first.http.get(address(first, "a.txt", b"alone", target="en")).text == "alone"
+        assert "alone" in first.http.get(address(first, *finished("alone"))).text

@@ -11,15 +11,8 @@ from tsugiki.formats.file_language import detect_source, is_in_target
 from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
 from tsugiki.model.catalog import Catalog
-from tsugiki.request.translation import (
-    AUTO,
-    Request,
-    Translating,
-    Translation,
-    language_of,
-    source_of,
-    translate,
-)
+from tsugiki.request.steps import Translating
+from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
 
 _BATCH = 200_000  # characters; a text that has been read takes many times its size
 
