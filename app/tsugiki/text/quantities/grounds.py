@@ -8,7 +8,7 @@ here are those from 0 to 12.
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tsugiki.text.markers import COMPLETE, MARKERS, NUMBER, YEAR
@@ -42,9 +42,13 @@ class _Entry(NamedTuple):
 
 _LANGUAGES = ("en", "ja", "zh")
 _ORDINAL = "th"
-_FIGURES = re.compile(r"([0-9]+)(st|nd|rd|th)?")
+_FIGURES = re.compile(r"([0-9]{1,20})(st|nd|rd|th|%)?")
+_COMPOUND = re.compile("(?:第|[上下前后])?([一二三四五六七八九十两兩両])(.?)")
 _CALENDAR_MONTH = re.compile("[0-9一二三四五六七八九十]*月")  # 3月 is March, and 3か月 three months
-_WEEK = frozenset(("星期", "周", "週", "礼拜", "禮拜"))
+# The first halves of Chinese words that a tokeniser may cut, such as 星期三 and 欧元.
+_FIRST_HALVES = frozenset(("星期", "周", "週", "礼拜", "禮拜", "日", "美", "欧", "歐"))
+# These are as often an article, a unit or part of an idiom as they are numbers.
+_LOOSE = frozenset(("second", "zeroth", "ゼロ", "零", "〇", "一時", "一日", "一点", "一天"))
 _WORD = re.compile("[a-z]", re.I)
 
 
@@ -117,10 +121,17 @@ def _entries(language: str) -> dict[str, _Entry]:
     return entries | dict.fromkeys(MARKERS, _Entry())
 
 
+@lru_cache(maxsize=20_000)
 def _entry(word: str, language: str) -> _Entry | None:
-    if (entry := _entries(language).get(word)) or not (figures := _FIGURES.fullmatch(word)):
-        return entry
-    return _Entry(int(figures[1][:20]), _ORDINAL if figures[2] else "")
+    known = _entries(language)
+    if word in known:
+        return known[word]
+    if figures := _FIGURES.fullmatch(word):
+        return _Entry(int(figures[1]), "%" if figures[2] == "%" else _ORDINAL if figures[2] else "")
+    if language != "en" and (compound := _COMPOUND.match(word)):  # as in 両者 or 十年来
+        unit = known.get(compound[2], _Entry())
+        return _Entry(hints=(str(lexicon.HAN_NUMERALS.get(compound[1], 2)), *unit.units, *unit.hints))
+    return None
 
 
 class _Reader:
@@ -162,7 +173,8 @@ class _Reader:
         if is_ordinal:
             yield "day"
             return
-        if value and before in _BEFORE_AN_HOUR and not self._has(_ARITHMETIC):
+        is_hour = before in _BEFORE_AN_HOUR or (before in ("between", "from") and self._value(at + 2))
+        if value and is_hour and not self._has(_ARITHMETIC):
             yield "clock"
         if before in _BEFORE_AN_AGE and (self._has(_PEOPLE) or self._has_a_name()):
             yield "age"
@@ -179,17 +191,17 @@ class _Reader:
 
     def _number(self, at: int, entry: _Entry) -> Iterator[Fact]:
         word, after, value = self.words[at], self.words[at + 1], entry.value
-        # One is as often an article, a pronoun or part of an idiom, and "second" is a unit as well.
         is_figure = word.isdigit() and (self.language == "en" or not _entry(after, self.language))
-        is_loose = (value == 1 and not is_figure) or word.lower() in ("second", "zeroth")
+        is_loose = (
+            (value == 1 and not is_figure) or word.lower() in _LOOSE or (after == "-" and bool(entry.counter))
+        )
         yield Fact(at, str(value), Strength.HINTED if is_loose else Strength.KEPT)
         if self.language == "en":
             yield from (
                 Fact(at, unit, Strength.HINTED) for unit in self._bare_number(at, value, bool(entry.counter))
             )
-        elif entry.counter:
-            counter = _entries(self.language)[entry.counter]
-            yield from (self._unit(at, unit, value) for unit in counter.units)
+        elif counter := _entries(self.language).get(entry.counter):
+            yield from (self._unit(at, unit, value) for unit in counter.units if word not in _LOOSE)
             yield from (Fact(at, hint, Strength.HINTED) for hint in (*counter.units, *counter.hints))
 
     def _month(self, at: int, month: int) -> Iterator[Fact]:
@@ -224,7 +236,9 @@ class _Reader:
 
     def facts(self, at: int) -> Iterator[Fact]:
         word, before = self.words[at], self.words[at - 1]
-        entry = (before in _WEEK and _entry(before + word, self.language)) or _entry(word, self.language)
+        entry = (before in _FIRST_HALVES and _entry(before + word, self.language)) or _entry(
+            word, self.language
+        )
         if entry is None:
             return
         if entry.value is not None:
@@ -240,9 +254,10 @@ class _Reader:
 
 def read_facts(words: Sequence[str], language: str) -> list[Fact]:
     """Return what the tokens of a protected sentence say. One word may say several things."""
-    known = _entries(language)
-    notable = [at for at, word in enumerate(words) if word in known or word[:1].isdigit()]
     reader = _Reader(words, language)
+    notable = [
+        at for at, word in enumerate(words) if _entry(word, language) or words[at - 1] in _FIRST_HALVES
+    ]
     return [fact for at in notable for fact in reader.facts(at)]
 
 

@@ -53,15 +53,15 @@ HINTS = {
     "0": ("no none nil null nought midnight", "なし 無し", "无 無"),
     "1": ("one first once single alone a an", "ひとつ ひとり 独り 最初 元日 ついたち 片方", "单 單 首"),
     "2": (
-        "second twice double both couple pair few several again twin half bi dual",
-        "ふたつ ふたり 両方 両 倍 次 夫婦 再 半 半分 数 ダブル",
-        "俩 倆 双 雙 半 再",
+        "second twice double both couple pair few several again twin half bi dual II binary",
+        "ふたつ ふたり バイナリ セカンド 倍 次 夫婦 再 半 半分 数 ダブル",
+        "俩 倆 双 雙 半 再 一些 几 幾",
     ),
-    "3": ("thrice triple trio few several", "みっつ 数", "仨 几 幾"),
+    "3": ("thrice triple trio III few several", "みっつ 数 サード", "仨 几 幾"),
     "4": ("quarter quarters quarterly quartet", "よっつ 四半期 四半", "季度"),
     "6": ("half", "半 半年", "半 半年"),
     "7": ("week", "週間", "星期 周"),
-    "10": ("decade decades teens teenager teenagers", "", "十分"),
+    "10": ("decade decades teens teenager teenagers decimal", "", "十分"),
     "12": ("dozen noon midday midnight", "正午 ダース 昼", "中午 打 半夜"),
     "year": (
         "annual annually yearly anniversary decade decades century centuries grade grader graders"
