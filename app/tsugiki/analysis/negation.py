@@ -27,7 +27,7 @@ _HEDGES = frozenset(
     {
         *("?", "？", "か", "吗", "不得不", "only", "until", "but", "matter", "wonder", "doubt", "than"),
         *("しか", "ば", "ちゃ", "なきゃ", "しれる", "知れる", "違い", "ちがい", "申し訳", "すむ", "済む"),
-        *("たまる", "仕方", "しかた", "かかわる", "ほとんど", "めった"),
+        *("たまる", "仕方", "しかた", "かかわる", "ほとんど", "めった", "過ぎる", "すぎる"),
     }
 )
 
@@ -48,15 +48,17 @@ def plain_negation(sentence: Sentence) -> int | None:
 
 
 def _negates(before: str, word: str, after: str) -> bool:
-    """かもしれない means "may". ん negates only in ません, and な forbids only at the end of a clause."""
+    """ん negates only in ません, and な forbids only at the end of a clause."""
     if word == "ん":
         return before.endswith("ませ")
     if word == "な":
         return after in _AFTER_FORBIDDING and before[-1:] in tuple("うくぐすつぬぶむる")
     if word in ("なし", "無し"):
         return after != "の"
-    return word.lower() in _NEGATIVE_WORDS and before not in ("しれ", "知れ")
+    return word.lower() in _NEGATIVE_WORDS
 
 
 def count_negations(words: Sequence[str]) -> int:
-    return sum(map(_negates, ["", *words], words, [*words[1:], ""]))
+    """かもしれない and かもしれません mean "may"."""
+    found = sum(map(_negates, ["", *words], words, [*words[1:], ""]))
+    return max(0, found - words.count("しれ") - words.count("知れ"))

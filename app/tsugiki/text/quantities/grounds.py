@@ -47,8 +47,6 @@ _COMPOUND = re.compile("(?:第|[上下前后])?([一二三四五六七八九十�
 _CALENDAR_MONTH = re.compile("[0-9一二三四五六七八九十]*月")  # 3月 is March, and 3か月 three months
 # The first halves of Chinese words that a tokeniser may cut, such as 星期三 and 欧元.
 _FIRST_HALVES = frozenset(("星期", "周", "週", "礼拜", "禮拜", "日", "美", "欧", "歐"))
-# These are as often an article, a unit or part of an idiom as they are numbers.
-_LOOSE = frozenset(("second", "zeroth", "ゼロ", "零", "〇", "一時", "一日", "一点", "一天"))
 _WORD = re.compile("[a-z]", re.I)
 
 
@@ -63,18 +61,21 @@ _NO_NOUN = _words(
     " soon too"
 )
 _BEFORE_AN_HOUR = _words("at by until till before after around about past since than is 's was nearly almost")
-_BEFORE_AN_AGE = _words(
-    "am 'm is 's are 're was were be at turn turns turned reach reaches reached over under only just"
-    " nearly almost about around now until past than not"
+_BETWEEN_A_PERSON_AND_AN_AGE = _words(
+    "am 'm is 's are 're was were be been will 'll has have had turn turns turned reached over under"
+    " only just nearly almost about around now already still not n't died dies retired retires married"
 )
 _BEFORE_A_YEAR = _words("in since until till year")
 _BEFORE_A_MONTH = _words(
     "in on of by until till since from to through before after last next this early late mid -"
 )
 _PEOPLE = _words(
-    "i you he she we they who him her his my father mother dad mom son daughter brother sister wife"
-    " husband child children kids baby man woman boy girl people grandfather grandmother anyone everyone"
-    " died dies retired"
+    "i you he she we they who father mother dad mom son daughter brother sister wife husband child children"
+    " kids baby man men woman women boy girl people person those grandfather grandmother anyone everyone"
+)
+# In these, a numeral is as often something else: "a second", "for the time being", "spare part".
+_IDIOMS = _words(
+    "second zeroth ゼロ 零 〇 一時 一日 一点 一天 零件 二手 二进 八进 十进 十字 三角 四处 四周 五金 二度 十中"
 )
 _ARITHMETIC = _words(
     "multiply multiplied divide divided divisible increase increased reduce reduced decrease"
@@ -176,32 +177,40 @@ class _Reader:
         is_hour = before in _BEFORE_AN_HOUR or (before in ("between", "from") and self._value(at + 2))
         if value and is_hour and not self._has(_ARITHMETIC):
             yield "clock"
-        if before in _BEFORE_AN_AGE and (self._has(_PEOPLE) or self._has_a_name()):
+        if self._is_an_age(at):
             yield "age"
         if value is None and before in _BEFORE_A_YEAR:
             yield "year"
 
-    def _has_a_name(self) -> bool:
-        """Whether the sentence starts as "Tom is" does."""
-        return (
-            self.words[0].istitle()
-            and self.words[1] in _BEFORE_AN_AGE
-            and self.words[0] not in ("It", "This", "That")
-        )
+    def _is_an_age(self, at: int) -> bool:
+        """Tell "I am 25", "Tom is 25", "he died at 85" and "At 25, she left" from "the limit is 25"."""
+        start = at - 1
+        if self.words[start].lower() == "at":
+            if self.words[at + 1] == "," and self.words[at + 2].lower() in _PEOPLE:
+                return True
+            start -= 1
+            if not self.words[start].startswith(("die", "retire", "marrie")):
+                return False
+        elif self.words[start] not in _BETWEEN_A_PERSON_AND_AN_AGE:
+            return False
+        while self.words[start] in _BETWEEN_A_PERSON_AND_AN_AGE:
+            start -= 1
+        subject = self.words[start]
+        is_name = subject.istitle() and subject.lower() not in _NO_NOUN and self.words[start + 1] != "'s"
+        return subject.lower() in _PEOPLE or is_name
 
     def _number(self, at: int, entry: _Entry) -> Iterator[Fact]:
         word, after, value = self.words[at], self.words[at + 1], entry.value
         is_figure = word.isdigit() and (self.language == "en" or not _entry(after, self.language))
-        is_loose = (
-            (value == 1 and not is_figure) or word.lower() in _LOOSE or (after == "-" and bool(entry.counter))
-        )
+        is_idiom = word.lower() in _IDIOMS or word + after[:1] in _IDIOMS or (after == "-" and entry.counter)
+        is_loose = is_idiom or (value == 1 and not is_figure)
         yield Fact(at, str(value), Strength.HINTED if is_loose else Strength.KEPT)
         if self.language == "en":
             yield from (
                 Fact(at, unit, Strength.HINTED) for unit in self._bare_number(at, value, bool(entry.counter))
             )
         elif counter := _entries(self.language).get(entry.counter):
-            yield from (self._unit(at, unit, value) for unit in counter.units if word not in _LOOSE)
+            yield from (self._unit(at, unit, value) for unit in counter.units if word not in _IDIOMS)
             yield from (Fact(at, hint, Strength.HINTED) for hint in (*counter.units, *counter.hints))
 
     def _month(self, at: int, month: int) -> Iterator[Fact]:
@@ -224,6 +233,8 @@ class _Reader:
         if word == "old":  # as in 5 years old
             before = at - 2 if self.words[at - 1] == "-" else at - 1
             number = self._number_before(before) if self.words[before] in ("year", "years") else None
+        if word + self.words[at + 1][:1] in ("元组", "元素"):  # a tuple or an element, not the currency
+            return
         if number is not None and self.words[number] in COMPLETE:
             if entry.units or word in lexicon.COUNTERS:
                 yield Fact(at, SECOND_UNIT, Strength.STATED)
@@ -236,9 +247,8 @@ class _Reader:
 
     def facts(self, at: int) -> Iterator[Fact]:
         word, before = self.words[at], self.words[at - 1]
-        entry = (before in _FIRST_HALVES and _entry(before + word, self.language)) or _entry(
-            word, self.language
-        )
+        whole = _entry(before + word, self.language) if before in _FIRST_HALVES else None
+        entry = whole or _entry(word, self.language)
         if entry is None:
             return
         if entry.value is not None:
