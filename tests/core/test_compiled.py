@@ -4,8 +4,10 @@ import os
 import subprocess
 import sys
 
+import numba
 import pytest
 
+from tsugiki.core.arrays import mix
 from tsugiki.core.code_keys import source_key
 
 
@@ -55,3 +57,12 @@ def test_a_damaged_kernel_is_compiled_again(tmp_path):
     (stored,) = (tmp_path / "kernels").iterdir()
     stored.write_bytes(stored.read_bytes()[:500])
     assert [run(), run()] == [[value, "0"], [value, "1"]]
+
+
+def test_the_hash_wraps_around_as_stored_models_expect():
+    """With a signed product, the optimiser gave some features other hashes once their kernels were cached."""
+    fresh = numba.njit(mix.py_func)
+    for digest, value in (0, 0), (-1, 5), (2**62, -7):
+        product = (digest ^ value ^ 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15 % 2**64
+        assert fresh(digest, value) % 2**64 == product ^ (product >> 32)
+    assert "mul nsw" not in fresh.inspect_llvm(fresh.signatures[0])

@@ -78,5 +78,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 @kernel
 def mix(digest: int, value: int) -> int:
     """Fold a value into a 64-bit hash."""
-    digest = (digest ^ value ^ 0x2545F4914F6CDD1D) * -0x61C8864680B583EB
+    # The product must be unsigned: Numba tells the optimiser that signed arithmetic never overflows.
+    product = np.uint64(digest ^ value ^ 0x2545F4914F6CDD1D) * np.uint64(0x9E3779B97F4A7C15)
+    digest = np.int64(product)  # type: ignore[assignment]
     return digest ^ ((digest >> 32) & 0xFFFFFFFF)
