@@ -9,7 +9,7 @@ _INSIDE = re.compile(r"(?<![^\s(/\"'-])([A-Za-z']*+)([_&])([A-Za-z0-9][A-Za-z']*
 _ENDING = re.compile(r"(?:\.\.\.|[…:：])?\s*\Z")
 # With one of these on either side of it, an underscore joins the words of a name in a program.
 _NAME_PARTS = re.compile(
-    "(?i)id|ids|t|fd|dir|key|max|min|num|len|url|get|set|is|has|sys|tmp|ptr|str|int|map|log|db|no|pg"
+    "(?i)id|ids|ai|st|fd|dir|key|max|min|num|len|url|get|set|is|has|sys|tmp|ptr|str|int|map|log|db|no|pg"
     "|name|file|size|path|type|mode|user|time|list|data|info|code|count|value"
 )
 
@@ -43,10 +43,13 @@ def _is_key(text: str, before: str, mark: str, after: str) -> bool:
         return False
     if mark == "&":
         return word[0].isupper() or min(len(before), len(after)) < 4
-    if word[0].isupper() and text.startswith(before + mark):
+    if word[0].isupper():
         return _is_label(text) and not (len(after) > 1 and _NAME_PARTS.fullmatch(after))
     joins_words = (
-        _NAME_PARTS.fullmatch(before) or _NAME_PARTS.fullmatch(after) or min(len(before), len(after)) > 2
+        after == "t"
+        or _NAME_PARTS.fullmatch(before)
+        or _NAME_PARTS.fullmatch(after)
+        or min(len(before), len(after)) > 2
     )
     return _is_label(text) and not joins_words
 
