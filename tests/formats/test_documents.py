@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -104,7 +105,11 @@ def test_an_empty_file(translated, name):
             "[猫][Cat]、[犬][dog]and[赤い][cat]\n\n[cat]: /c\n[dog]: /d\n",
         ),
         ("Red _cat_ likes ***dog***", "赤い _猫_ 好き***犬***"),
-        ("**The** cat [the](x)", "猫[the](x)"),
+        ("**The** cat [the](x)", "**猫**[the](x)"),
+        ("> [!tip]- Red cat\n> dog\n", "> [!tip]- 赤い猫\n> 犬\n"),
+        ("> <div>\n> Cat\n> </div>\n", "> <div>\n> 猫\n> </div>\n"),
+        ("<b>\nCat *\n</b>\n", "<b>\n猫 *\n</b>\n"),
+        ("*Cat* *dog*", "*猫* *犬*"),
         ("Cat \\* dog &amp; <kbd>cat</kbd>", "猫\\*犬&amp;<kbd>cat</kbd>"),
         ("Open https://example.com/a_b now", "開け https://example.com/a_b 今"),
         (
@@ -155,6 +160,45 @@ BITS = [
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(BITS), max_size=25).map("".join), st.integers(0, 99))
-def test_any_markdown_keeps_its_link_targets(translated, markdown, seed):
+def test_any_markdown_keeps_its_structure(translated, markdown, seed):
+    def outline(tokens):
+        inner = (child for token in tokens for child in token.children or ())
+        kept = (t for t in [*tokens, *inner] if t.type not in ("text", "softbreak"))
+        return sorted((t.type, str(t.attrs), t.content if t.type == "code_inline" else "") for t in kept)
+
     output = translated("a.md", markdown, rearrange=careless(random.Random(seed)))
-    assert output.count("](x)") >= MarkdownIt().render(markdown).count('href="x"')
+    assert outline(MarkdownIt().parse(output)) == outline(MarkdownIt().parse(markdown))
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "[cat [red [dog]]](u) likes",
+        "cat * dog * red",
+        "cat*red *dog",
+        "**cat *the red* dog**",
+        "cat [dog] (u)",
+        "dog # 1. cat",
+    ],
+)
+def test_reordered_markdown_is_translated_and_keeps_its_tags(translated, markdown):
+    output = translated("a.md", markdown, rearrange=backwards)
+    before, after = (sorted(re.findall("<[^>]*>", MarkdownIt().render(text))) for text in (markdown, output))
+    assert "猫" in output and before == after
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "The shop on the corner\r\n  opens at nine.\r\n"),
+        ("a.md", "> A [cat] &#42; and\n> a  \n> dog\n\n[cat]: u\n"),
+        (
+            "a.srt",
+            "1\n00:00:01,000 --> 00:00:02,000\nA cat,\nand\n\n2\n00:00:02,000 --> 00:00:03,000\na dog\n",
+        ),
+        ("a.html", "<P class=a>A &#99;at<br>\r\n"),
+    ],
+)
+def test_the_identity_gives_back_the_same_file(name, content):
+    file = read_file(name, content.encode(), "en", "ja")
+    assert file.texts and file.write([text.text for text in file.texts]).decode() == content

@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from text.stand_in import backwards
 from tsugiki.errors import InputError
 from tsugiki.formats.reading import read_file
 
@@ -55,3 +58,29 @@ def test_vtt(translated):
 def test_errors(translated, name, content, cause):
     with pytest.raises(InputError, match=cause):
         translated(name, content)
+
+
+@pytest.mark.parametrize(
+    ("source", "cue", "expected"),
+    [
+        ("en", "MAN 1: Red cat\nWOMAN (V.O.): Dog", "MAN 1: 赤い猫\nWOMAN (V.O.): 犬"),
+        ("en", "- Mother: Red\ncat", "- 母: 赤い猫"),
+        ("ja", "母：猫", "Mother: Cat"),
+        ("ja", "猫\nThe cat likes dogs", "Cat\nThe cat likes dogs"),
+        ("en", "这是猫\nRed\ncat", "这是猫\n赤い猫"),
+    ],
+)
+def test_labels_and_a_second_language_stay_apart(translated, source, cue, expected):
+    assert translated("a.srt", srt(cue), source) == srt(expected)
+
+
+def test_rolling_captions_keep_their_lines_and_their_times_rise(translated):
+    def vtt(*texts):
+        return "WEBVTT\n\n" + "".join(
+            f"00:0{n}.000 --> 00:0{n + 1}.000\n{text}\n\n" for n, text in enumerate(texts)
+        )
+
+    original = vtt(" \nred cat", "red cat\nmother<00:01.200><c> likes</c><00:01.500><c> dog</c>")
+    output = translated("a.vtt", original, rearrange=backwards)
+    assert re.sub("<[^>]*>", "", output) == vtt(" \n猫赤い", "猫赤い\n犬好き母")
+    assert re.findall("<(00.*?)>", output) == ["00:01.200", "00:01.500"]

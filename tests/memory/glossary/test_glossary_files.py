@@ -73,7 +73,12 @@ def test_tbx(tmp_path, names):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("a.doc", "", "must be a"), ("a.csv", "", "Found no"), ("a.tbx", "<tmx/>", "not TBX")],
+    [
+        ("a.doc", "", "must be a"),
+        ("a.csv", "", "Found no"),
+        ("a.tbx", "<tmx/>", "not TBX"),
+        ("a.csv", "cat,EN,JA\ndog,EN,DE", "only one column"),
+    ],
 )
 def test_errors(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
@@ -82,9 +87,10 @@ def test_errors(tmp_path, name, content, cause):
 
 
 @pytest.mark.parametrize("header", ["", "source,target,source_lang,target_lang\n"])
-def test_rows_that_name_their_languages(tmp_path, header):
+@pytest.mark.parametrize("end", ["\n", ",checked\n"])
+def test_rows_that_name_their_languages(tmp_path, header, end):
     rows = "cat,猫,EN,JA\ncat,Katze,EN,DE\nlog in,ログイン,en-US,ja\n箱,box,JA,EN\n"
-    (tmp_path / "a.csv").write_text(header + rows, encoding="utf-8")
+    (tmp_path / "a.csv").write_text((header + rows).replace("\n", end), encoding="utf-8")
     assert read_glossary(tmp_path / "a.csv", "en", "ja").terms == TERMS
     assert read_glossary(tmp_path / "a.csv", "ja", "en").terms == {"箱": "box"}
 

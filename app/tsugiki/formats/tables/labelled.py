@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tsugiki.formats.common.languages import are_language_codes, code_language
+from tsugiki.errors import InputError
+from tsugiki.formats.common.languages import ROLES, are_language_codes, code_language, heading_meaning
 from tsugiki.formats.pairs.columns import cell
 from tsugiki.formats.pairs.units import Skip, Unit
 
@@ -18,16 +19,19 @@ class Labelled(NamedTuple):
         return tuple(code_language(cell(cells, column)) for column in self.codes)
 
 
-def find_labels(rows: Sequence[Sequence[str]]) -> Labelled | None:
+def find_labels(rows: Sequence[Sequence[str]], name: str) -> Labelled | None:
     body = rows[1:] or rows  # the first may be a header
     columns = [{cell(cells, column) for cells in body} - {""} for column in range(max(map(len, body)))]
     codes = [column for column, values in enumerate(columns) if are_language_codes(values)]
     worded = [at for at, values in enumerate(columns) if any(c.isalpha() for value in values for c in value)]
     texts = [column for column in worded if column not in codes]
-    if len(codes) != 2 or len(texts) < 2:
+    headed = {heading_meaning(cell(rows[0], column)) for column in texts} - {"", *ROLES}
+    if len(codes) != 2 or not texts or len(headed) > 1:
         return None
-    nearest = sorted(texts, key=lambda column: abs(column - sum(codes) / 2))
-    return Labelled(sorted(nearest[:2]), codes)
+    if len(texts) == 1:
+        raise InputError(f"{name}: its rows name two languages, but hold only one column of text.")
+    before = [column for column in texts if column < codes[0]]
+    return Labelled(before[-2:] if len(before) > 1 else texts[:2], codes)
 
 
 def labelled_units(

@@ -41,7 +41,7 @@ def table_units(
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return
-    if labelled := find_labels([row.cells for row in sample]):
+    if labelled := find_labels([row.cells for row in sample], name):
         yield from labelled_units(
             (row.cells for row in chain(sample, rows)), labelled, source, target, in_order
         )
