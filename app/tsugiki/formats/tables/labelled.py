@@ -22,7 +22,11 @@ class Labelled(NamedTuple):
 def find_labels(rows: Sequence[Sequence[str]], name: str) -> Labelled | None:
     body = rows[1:] or rows  # the first may be a header
     columns = [{cell(cells, column) for cells in body} - {""} for column in range(max(map(len, body)))]
-    codes = [column for column, values in enumerate(columns) if are_language_codes(values)]
+    codes = [
+        column
+        for column, values in enumerate(columns)
+        if values and (are_language_codes(values) or are_language_codes({cell(rows[0], column), *values}))
+    ]
     worded = [at for at, values in enumerate(columns) if any(c.isalpha() for value in values for c in value)]
     texts = [column for column in worded if column not in codes]
     headed = {heading_meaning(cell(rows[0], column)) for column in texts} - {"", *ROLES}
