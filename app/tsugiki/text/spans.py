@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from tsugiki.text.quantities import han_numbers, reader
 from tsugiki.text.quantities.amounts import FIGURES, Place
+from tsugiki.text.quantities.reader import quantity_reader
 from tsugiki.text.reading import literals
 from tsugiki.text.reading.capitals import in_small_letters
 from tsugiki.text.reading.edits import Edit, Role, Span, literal
@@ -48,11 +48,11 @@ _GLUE = re.compile(r"[-/:._]?")
 
 @cache
 def _scanner(language: str) -> regex.Pattern[str]:
-    spelled = reader.spelled_start(language)
+    spelled = quantity_reader(language).spelled_start
     if language == "en":
         plain = rf"(?<!\w)(?:(?!{spelled})[A-Za-z]{{1,40}}+,? (?=[A-Za-z0-9]))++"
     else:
-        plain = rf"[[{_PLAIN_CJK}]--[{han_numbers.NUMERALS}元]]+(?!\p{{M}}|[゛゜ﾞﾟ])"
+        plain = rf"[[{_PLAIN_CJK}]--{spelled}]+(?!\p{{M}}|[゛゜ﾞﾟ])"
     kinds = {
         "plain": plain,  # only to step over ordinary words quickly
         "divider": literals.DIVIDER,
@@ -83,6 +83,7 @@ def _fold(text: str, language: str) -> str:
 def _scan(raw: str, text: str, offset: int, language: str, target: str) -> Iterator[Edit]:
     """Find the edits in `text`, the folded form of `raw`, and shift them by `offset`."""
     search, at = _scanner(language).search, 0
+    reader = quantity_reader(language)
     previous: Edit | None = None
     while found := search(text, at):
         kind, (start, at) = found.lastgroup, found.span()

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from tsugiki.text.quantities import amounts
-from tsugiki.text.quantities.amounts import DECIMAL, Number
+from tsugiki.text.quantities.amounts import DECIMAL, Number, Place
 from tsugiki.text.reading.edits import Edit
 
 _CARDINALS = (  # noqa: SIM905
@@ -145,8 +145,9 @@ def number_at(text: str, start: int, target: str, is_money: bool = False) -> Num
     return Number(end, value * scale, amounts.write_amount(value * scale, target), sign)
 
 
-def read_spelled(text: str, start: int, target: str) -> Edit | None:
-    """Read the spelled number at `start`; None if it stays a word."""
+def read_spelled(place: Place) -> Edit | None:
+    """Read the spelled number at `place`; None if it stays a word."""
+    text, start, _, target, _ = place
     if year := _YEAR.match(text, start):
         figures = amounts.plain(value_of(year[1]) * 100 + value_of(year[2]))
         return amounts.year(amounts.number(start, year.end(), figures, figures))
@@ -165,8 +166,9 @@ def read_spelled(text: str, start: int, target: str) -> Edit | None:
     return edit._replace(text=edit.text + ("th" if last in ORDINALS else "s" if last in _DECADES else ""))
 
 
-def read_figures(text: str, start: int, figures: str, target: str) -> Edit:
+def read_figures(place: Place, figures: str) -> Edit:
     """Read `figures` with its scale word. Every ordinal ending becomes "th", a word of its own."""
+    text, start, _, target, _ = place
     end = start + len(figures)
     sign = figures[0] if figures[0] in "-−+±" else ""
     if scaled := _RANGE.match(text, start):

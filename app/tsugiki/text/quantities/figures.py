@@ -3,7 +3,7 @@
 import re
 
 from tsugiki.text.markers import MEASURE, NUMBER
-from tsugiki.text.quantities.amounts import DECIMAL, Place
+from tsugiki.text.quantities.amounts import DECIMAL, Place, goes_on
 from tsugiki.text.quantities.measures import SYMBOL
 from tsugiki.text.quantities.times import Clock, Date, clock_edit
 from tsugiki.text.reading.edits import Edit, quantity
@@ -15,7 +15,7 @@ _SIDE = rf"{DECIMAL}(?: ?{SYMBOL}(?![A-Za-wyz]))?"
 _SIZE = re.compile(rf"(?!0x){_SIDE}(?: ?[x×] ?{_SIDE}){{1,2}}(?![A-Za-z0-9_]|[-+.][0-9]| ?[x×=])")
 
 
-def read_size(place: Place) -> Edit | None:
+def _read_size(place: Place) -> Edit | None:
     """Read 1920 x 1080 or 5cm×10cm, whose sides must stay in their order."""
     if not (found := _SIZE.match(place.text, place.start)):
         return None
@@ -23,16 +23,20 @@ def read_size(place: Place) -> Edit | None:
     return quantity(*found.span(), marker, found[0], "x".join(re.findall(DECIMAL, found[0])))
 
 
-def read_time(start: int, figures: str) -> Edit | None:
+def _read_time(text: str, start: int) -> Edit | None:
     """Read 2021-03-05, 3/5/2021 or 10:30:15. Nothing says whether 3/5 is a date, so it is none."""
-    end = start + len(figures)
-    if found := _CLOCK.fullmatch(figures):
-        return clock_edit(start, end, [Clock(int(found[1]), int(found[2]))], figures)
-    if found := _YEAR_FIRST.fullmatch(figures):
-        date = Date(int(found[1]), int(found[3]), int(found[4]))
-    elif found := _YEAR_LAST.fullmatch(figures):
-        first, second, year = map(int, found.groups())
-        date = Date(year, first, second) if first <= 12 else Date(year, second, first)
-    else:
+    found = _CLOCK.match(text, start) or _YEAR_FIRST.match(text, start) or _YEAR_LAST.match(text, start)
+    if not found or goes_on(text, found.end()):
         return None
-    return date.edit(start, end, figures) if date.exists and date.day else None
+    first, second, third = map(int, re.findall("[0-9]+", found[0]))
+    if found.re is _CLOCK:
+        return clock_edit(*found.span(), [Clock(first, second)], found[0])
+    if found.re is _YEAR_FIRST:
+        date = Date(first, second, third)
+    else:
+        date = Date(third, first, second) if first <= 12 else Date(third, second, first)
+    return date.edit(*found.span(), found[0]) if date.exists and date.day else None
+
+
+def read(place: Place) -> Edit | None:
+    return _read_time(place.text, place.start) or _read_size(place)

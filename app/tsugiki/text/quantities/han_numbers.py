@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from tsugiki.text.japanese.readings import morphemes
 from tsugiki.text.quantities import amounts
-from tsugiki.text.quantities.amounts import DECIMAL, Number
+from tsugiki.text.quantities.amounts import DECIMAL, Number, Place
 from tsugiki.text.reading.edits import Edit
 
 DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六七八九")} | {"零": 0, "两": 2, "兩": 2}
@@ -100,9 +100,11 @@ def integer(numeral: str) -> int:
     return int(_in_figures(numeral) if all(digit in DIGITS for digit in numeral) else value_of(numeral))
 
 
-def is_vague(text: str, start: int) -> bool:
-    """Whether the numeral at `start` is that of 数百 or 几十."""
-    return text.endswith(_VAGUE_BEFORE, 0, start) and text[start] not in DIGITS
+def read_vague(place: Place) -> Edit | None:
+    """Leave the numerals of 数百円 and 几十 as the words that they are."""
+    text, start = place.text, place.start
+    run = _RUN.match(text, start) if text.endswith(_VAGUE_BEFORE, 0, start) else None
+    return Edit(*run.span(), run[0]) if run and text[start] not in DIGITS else None
 
 
 def _rough_ends(run: str) -> list[Decimal]:
@@ -156,13 +158,12 @@ def _as_year(edit: Edit, text: str) -> Edit:
     return amounts.year(edit) if is_year else edit
 
 
-def read_spelled(text: str, start: int, language: str, target: str) -> Edit:
-    """Read from the Han numeral at `start`. What is no large, exact number is left as it is."""
-    found = _RUN.match(text, start)
-    run = found[0] if found else text[start]
-    unchanged = Edit(start, start + len(run), run)
-    if not found or is_vague(text, start):
-        return unchanged
+def read_spelled(place: Place) -> Edit | None:
+    """Read from the Han numeral at `place`. What is no large, exact number is left as it is."""
+    text, start, language, target, _ = place
+    if not (found := _RUN.match(text, start)):
+        return None
+    run, unchanged = found[0], Edit(*found.span(), found[0])
     if (digits := _DIGIT_BY_DIGIT.match(text, start)) and not _IDIOM.match(text, start):
         return _as_year(
             amounts.copied_figures(start, _in_figures(digits[0]))._replace(end=digits.end()), text
@@ -188,8 +189,9 @@ def read_spelled(text: str, start: int, language: str, target: str) -> Edit:
     return amounts.amounts(start, end, [value], target)
 
 
-def read_figures(text: str, start: int, figures: str, language: str, target: str) -> Edit:
+def read_figures(place: Place, figures: str) -> Edit:
     """Read `figures` with the Han units that follow it."""
+    text, start, language, target, _ = place
     sign = figures[0] if figures[0] in "-−+±" else ""
     low, dash, _ = figures[len(sign) :].replace("–", "-").partition("-")
     if (value := amounts.decimal_value(low)) is None:

@@ -100,6 +100,8 @@ def _read_year(place: Place) -> tuple[list[int], int, int, int] | None:
 
 def read_date(place: Place) -> Edit | None:
     text = place.text
+    if text[place.start] == "-":  # the hyphen of 東京-3月5日 is no minus sign
+        place = place._replace(start=place.start + 1)
     years, start, unit, end = _read_year(place) or ([0], place.start, place.start, place.start)
     found = _MONTH_AND_DAY.match(text, end) if len(years) == 1 else None
     if found and (years[0] or found["day"]) and not (found["chinese"] and place.language == "ja"):

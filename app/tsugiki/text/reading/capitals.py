@@ -19,7 +19,7 @@ _WORD = re.compile(r"(?<![^\W\d_])(?<![A-Z][.&])[A-ZÀ-ÖØ-Þ]++(?:'[A-Z]{1,2}+
 _VOWEL = re.compile("[AEIOUYÀ-Ý]")
 # Among small letters, capitals are mostly names and keywords. These are emphasis.
 _EMPHASIS = re.compile(
-    r"(?<![\w'])(?:[A-Z][A-Z']{0,30}+,? ){3,}+[A-Z]*+(?![a-z])"
+    r"(?<![\w'])[A-Z][A-Z']{0,30}+(?:,? [A-Z][A-Z']{0,30}+(?!\w)){3,}+"
     r"|\b(?:(?:DO|MUST|SHALL|SHOULD|WILL) NOT|DON'T|CANNOT|MUST|SHOULD|NEVER|ALWAYS|PLEASE|VERY|REALLY)\b"
     r"|(?:(?<=\b[Dd]o )|(?<=\b(?:did|are|may|can) )"
     r"|(?<=\b(?:does|will|must) )|(?<=ould )|(?<=\bis ))NOT(?= [a-z])"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tsugiki.text.japanese.romaji import romanize
-from tsugiki.text.markers import DATE, GENERAL, MARKERS, MONTH, SHARE, TIME
+from tsugiki.text.markers import DATE, GENERAL, MARKERS, MONTH, ORDERED, SHARE, TIME
 from tsugiki.text.reading.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
 from tsugiki.text.reading.sentences import STOPS
 from tsugiki.text.rendering import Link, Rendering
@@ -88,7 +88,10 @@ def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
 
 
 def _place_markers(source: str, words: list[Word], offsets: list[int]) -> list[Word]:
-    """Leave exactly one marker for each of `offsets`, with that offset as its only origin."""
+    """Leave exactly one marker for each of `offsets`, with that offset as its only origin.
+
+    Unnumbered placeholders come out in their source order, whatever the decoder did with them.
+    """
     free = dict.fromkeys(offsets)
     markers = [word for word in words if word.text in MARKERS]
     for by_link in (True, False):
@@ -113,6 +116,9 @@ def _place_markers(source: str, words: list[Word], offsets: list[int]) -> list[W
         if place == len(words) and words and words[-1].text in STOPS:
             place -= 1
         words.insert(place, Word(source[offset], [(offset, offset + 1)], verbatim=True))
+    ordered = [word for word in words if word.verbatim and source[word.origins[0][0]] == ORDERED]
+    for word, origins in zip(ordered, sorted(word.origins for word in ordered), strict=True):
+        word.origins = origins
     return words
 
 

@@ -1,0 +1,113 @@
+"""What comes out whatever a decoder gave: the order of placeholders, capitals, marks and clitics."""
+
+import random
+import re
+
+import pytest
+
+from text.stand_in import backwards, careless, translate
+from tsugiki.text.document import read_document
+from tsugiki.text.markers import LITERAL, NUMBER, ORDERED
+from tsugiki.text.rendering import Link, Rendering
+from tsugiki.text.spacing import detokenize
+from tsugiki.text.spans import protect
+
+
+def written(text, source, *lines):
+    document = read_document(text, source, "en" if source == "ja" else "ja")
+    return document.write([Rendering(line.split(), []) for line in lines])
+
+
+@pytest.mark.parametrize(
+    ("text", "ordered"),
+    [("Send %s to %d", 2), ("Send {} to {} as %@", 3), ("Send %s to {name}", 0), ("Send %1$s to %2$s", 0)],
+)
+def test_only_several_unnumbered_placeholders_are_ordered(text, ordered):
+    assert read_document(text, "en", "ja").sentences[0].count(ORDERED) == ordered
+    assert ORDERED not in protect(text, "en", "ja").text  # which is what training reads
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Send %s cat %d dog %.*f red % i now %<PRIu64>.",
+        'The %d cat said "Wait %s. Sleep." to %@ now.',
+        'Send %d to <a href="%s">the cat</a> now %x.',
+        "Send {} cat {:.2f} dog {!r}.",
+    ],
+)
+def test_unnumbered_placeholders_keep_their_order(text):
+    pattern = re.compile(r"%[ .*]*(?:<\w+>|[a-z@])|\{.*?\}|</a>")
+    for rearrange in [backwards, *(careless(random.Random(seed)) for seed in range(20))]:
+        assert pattern.findall(translate(text, rearrange=rearrange)) == pattern.findall(text)
+
+
+def test_an_older_model_may_answer_with_the_markers_that_it_knows():
+    assert written("Send %s $5 %d", "en", f"{NUMBER} を {LITERAL} と {LITERAL}") == "5ドルを%sと%d"
+
+
+def test_weblate_placeholders_enclose_their_words():
+    assert translate("Click [X6X]here[X13X]", rearrange=backwards) == "[X6X]ここ[X13X]クリック"
+    assert translate("[X0X]を[X5X]に送る", "ja") == "[X0X] [X5X] ni send"
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("STAY WITH US, I'M HERE.", "Stay with us, I'm here."),
+        ("I AM IN THE US WITH A USB DISK", "I am in the US with a USB disk"),
+        ("CANCEL", "Cancel"),
+        ("Do NOT use NOT NULL.", "Do not use NOT NULL."),
+        ("Note that THIS IS THE LAST ONE here.", "Note that this is the last one here."),
+        ("WHO", "WHO"),
+    ],
+)
+def test_models_see_capitals_as_small_letters(text, seen):
+    assert read_document(text, "en", "ja").sentences == [seen] == [protect(text, "en", "ja").text]
+
+
+def test_a_carried_over_word_keeps_its_capitals():
+    assert translate("OPEN KUBERNETES NOW") == "開けKUBERNETES今"
+    document = read_document("それはITだ。", "ja", "en")
+    rendering = Rendering(["it", "is", "it", "."], [Link(0, 2, 0), Link(3, 5, 2)])
+    assert document.write([rendering]) == "It is IT."
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "expected"),
+    [
+        ("en", "Wait…", "待つ…"),
+        ("en", "...wait...", "...待つ..."),
+        ("en", "« Red cat", "« 猫赤い"),
+        ("en", "Red cat »", "猫赤い »"),
+        ("en", "Red file(s)", "ファイル赤い"),
+        ("en", "Red cat: %1$s.", "猫赤い：%1$s。"),
+        ("en", "Failed: red cat", "失敗：猫赤い"),
+        ("en", "Red cat:", "猫赤い："),
+        ("en", ": red cat", ": 猫赤い"),
+        ("ja", "失敗：赤い猫", "Failed: Cat red"),
+    ],
+)
+def test_marks_stay_what_and_where_they_were(source, text, expected):
+    assert translate(text, source, rearrange=backwards) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("あー、猫？", "'m , then , a cat , ?", "Then, a cat?"),
+        ("ごめん。", "'m sorry .", "I'm sorry."),
+        ("名前：", ": name", "Name:"),
+        ("3月5日に来る。", f"he comes at {NUMBER} .", "He comes on March 5."),
+        ("3月5日に泊まる。", f"he checks in {NUMBER} .", "He checks in March 5."),
+        ("午後3時に来る。", f"he comes in {NUMBER} .", "He comes at 3 p.m."),
+        ("3分の2が来た。", f"{NUMBER} came .", "Two thirds came."),
+    ],
+)
+def test_english_is_finished(text, words, expected):
+    assert written(text, "ja", words) == expected
+
+
+@pytest.mark.parametrize("tokens", ["p.m.", "p.m .", "p. m.", "p . m .", "p. m ."])
+def test_pm_is_one_word_however_it_was_cut(tokens):
+    assert detokenize(f"come at 5 {tokens} on time .".split(), "en") == "Come at 5 p.m. on time."
