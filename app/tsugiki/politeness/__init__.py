@@ -1,0 +1,1 @@
+"""Polite and plain Japanese: telling which a sentence is, and turning one into the other."""
