@@ -173,7 +173,7 @@ def filled(message, flag, translate):
         ("c", "%d%% or 5 percent", "%d%% or 5 percent", "%d%%か5%です", "%d%%か5%%です"),
         ("c", "half", "half", "50%", "50%%"),
         ("", "half", "half", "50%", None),
-        ("c", "Wait 10%s", "Wait 10{:~0}", "10{:~0}待つ", "10%s待つ"),
+        ("gcc-internal", "Use %<a%>", "Use {:~0}a{:~1}", "{:~0}あ{:~1}を", "%<あ%>を"),
         ("java", "Can''t open {0}", "Can't open {0}", "{0}は'だめ'", "{0}は''だめ''"),
         ("", r"caf\303\251 \x41", "café A", "é", None),
         ("", r"Please do not\nclose", "Please do not close", "閉じないで", None),
