@@ -34,6 +34,8 @@ def reasons(pair, source, translation):
         ("en-ja", "Step 2 of 5", "ステップ 2 / 5", "2 月 5 日 の 段"),
         ("en-ja", "Wait 3 to 5 minutes.", "3 から 5 分 待つ", "3 月 5 分 待つ"),
         ("en-ja", "Wait 5 minutes.", "五 分 待つ", "5 待つ"),
+        ("ja-en", "~に始まる。", "it begins at ~", "it begins at the age of ~"),
+        ("ja-en", "#で終わる。", "it ends at #", "it ends at the age of #"),
         ("en-ja", "Wait three months.", "3 か月 待つ", "3 月 待つ"),
         ("en-ja", "He left in May.", "5 月 に 出 た", "6 月 に 出 た"),
         ("en-ja", "May I go?", "行っ て いい か", "5 月 に 行っ て いい か"),

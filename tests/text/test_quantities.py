@@ -26,7 +26,7 @@ READINGS = {
         2 to 4 hours = ⟦2～4⟧ hours | won 3-5 = won ⟦3-5⟧ | Page 3 of 9 = Page ⟦3/9⟧ | 4K = ⟦4K⟧
         Rated 3 out of 5 = Rated ⟦3/5⟧ | pages 4, 11 = pages ⟦4、11⟧ | USD40 = ⟦40米ドル⟧
         two and a half meters = ⟦2.5メートル⟧ | 1920 x 1080 = ⟦1920 x 1080⟧ | 20$ = ⟦20ドル⟧
-        It's five to nine = It's ⟦8時55分⟧
+        It's five to nine = It's ⟦8時55分⟧ | the limit is 2 to 9 days = the limit is ⟦2～9⟧ days
     """,
     "ja": """
         21時に = ⟦21:00⟧に | 午後3時 = ⟦3 p.m.⟧ | 午後0時半 = ⟦12:30 p.m.⟧ | 夜1時 = ⟦1 a.m.⟧

@@ -38,6 +38,7 @@ _TWO_ENDS = re.compile(r"\b(?:from|between) (?:about |around )?\Z", _FLAGS)
 _CHANGE = re.compile(
     r"\b(?:(?:(?:re)?set|chang|conver|adjust|increas|decreas|reduc|rais|lower|mov|assign|limit|resiz|scal|round"
     r"|connect|cop[yi]|renam|upgrad|updat)[a-z]* (?:\w+ ){0,3}"
+    r"(?<! is )(?<! are )(?<! was )(?<! be )(?<! of )(?<! at )(?<!takes )(?<!took )(?<!needs )"
     r"(?<! by )(?<! in )(?<!for )(?<!about )(?<!within )(?<!every )(?<! to )|(?:rose|fell|up|down) by )\Z",
     _FLAGS,
 )

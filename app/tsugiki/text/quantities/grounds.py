@@ -233,6 +233,10 @@ class _Reader:
         if word == "old":  # as in 5 years old
             before = at - 2 if self.words[at - 1] == "-" else at - 1
             number = self._number_before(before) if self.words[before] in ("year", "years") else None
+        if word in ("age", "aged"):  # its number comes after it, as in "at the age of 25"
+            following = at + 1 + (self.words[at + 1] == "of")
+            if (after := self.words[following]) and (after in MARKERS or self._value(following) is not None):
+                yield Fact(at, SECOND_UNIT if after in COMPLETE else "age", Strength.STATED)
         if word + self.words[at + 1][:1] in ("元组", "元素"):  # a tuple or an element, not the currency
             return
         if number is not None and self.words[number] in COMPLETE:
