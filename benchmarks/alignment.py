@@ -7,15 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from experiments import argument_parser, publish, sample, write_pairs
-from tsugiki.core.arrays import Ragged, row
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.model.parts import unpack_words
-from tsugiki.training.data.bitext import Reader
-from tsugiki.training.data.inputs import read_inputs
-from tsugiki.training.estimation import Work, align, analyse
+from tsugiki.training.alignment.aligned_pairs import aligned_pairs
+from tsugiki.training.pipeline import train_alignment
 from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import read_settings
-from tsugiki.training.stages import Stages
 
 SAMPLE = 50_000
 VARIANTS: dict[str, dict[str, Any]] = {
@@ -37,24 +33,22 @@ def counterparts(theirs: Sequence[str], ours: Sequence[str]) -> list[int]:
     return [owners[places[len("".join(theirs[:number]))]] for number in range(len(theirs))]
 
 
-def agreement(work: Work, manual: Sequence[list[str]]) -> list[str]:
+def agreement(run: TrainingRun, manual: Sequence[list[str]]) -> list[str]:
     """The manual pairs come first in the corpus. Those that were cut or left out are not scored."""
-    corpus = analyse(work)
-    bitext, links = corpus.bitext, Ragged(**align(work, corpus).arrays)
-    source_words, target_words = unpack_words(bitext.source_words), unpack_words(bitext.target_words)
-    pieces, right, made, wanted = Counter(bitext.origins.tolist()), 0, 0, 0
-    for number, origin in enumerate(bitext.origins.tolist()):
+    corpus, links = train_alignment(run)
+    origins = corpus.bitext(0).origins.tolist()
+    pieces, right, made, wanted = Counter(origins), 0, 0, 0
+    for origin, pair in zip(origins, aligned_pairs(corpus, links), strict=False):
         if origin >= len(manual) or pieces[origin] > 1:
             continue
         english, japanese, marked = manual[origin]
-        words = [source_words[word] for word in row(bitext.source, number)["word"]]
-        words = ["" if word.startswith("*") else word for word in words]  # empty categories
-        sources = counterparts(japanese.split(" "), words)
-        targets = counterparts(
-            english.split(" "), [target_words[word] for word in row(bitext.target, number)["word"]]
+        words = ["" if word.startswith("*") else word for word in pair.source]  # empty categories
+        sources, targets = (
+            counterparts(japanese.split(" "), words),
+            counterparts(english.split(" "), pair.target),
         )
         gold = {(sources[int(j)], targets[int(e)]) for e, j in (link.split("-") for link in marked.split())}
-        ours = {(source, target) for source, target in row(links, number).tolist() if words[source]}
+        ours = {(source, target) for source, target in pair.links if words[source]}
         right, made, wanted = right + len(gold & ours), made + len(ours), wanted + len(gold)
     return [f"{100 * share:.1f}" for share in (right / made, right / wanted, 2 * right / (made + wanted))]
 
@@ -72,12 +66,10 @@ def main() -> None:
     path = write_pairs(scratch / "alignment.tsv", pairs)
     runs = [(name, settings, []) for name, settings in VARIANTS.items()]
     runs.append(("the default, with EDICT", {}, [arguments.edict]))
-    rows, reader, stages = [], Reader("ja", "en", 80), Stages(scratch / "stages", quiet=True)
+    rows, common = [], TrainingRun([path], "ja", "en", scratch, stages=scratch / "stages", quiet=True)
     for name, settings, dictionaries in runs:
-        chosen = read_settings(None, settings | {"held_out": 0})
-        run = TrainingRun([path], "ja", "en", scratch, settings=chosen, dictionaries=dictionaries)
-        work = Work(run, read_inputs(run, stages), None, reader, stages, None)
-        rows.append([name, *agreement(work, manual)])
+        run = common._replace(settings=read_settings(settings | {"held_out": 0}), dictionaries=dictionaries)
+        rows.append([name, *agreement(run, manual)])
     publish("training.md", "alignment", ["Aligned on", "Precision", "Recall", "F"], rows)
 
 

@@ -99,7 +99,7 @@ def train_variant(task: Task, settings: dict[str, Any], scratch: Path, **job: An
         task.target,
         out,
         [task.dev],
-        read_settings(None, {"network": False} | settings),
+        read_settings({"network": False} | settings),
     )
     train(common._replace(stages=scratch / "stages", quiet=True, **job))
     return Engine(out, parsers=job.get("parsers"))

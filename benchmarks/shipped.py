@@ -20,7 +20,7 @@ def megabytes(folder: Path) -> str:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--unpruned", type=Path, help="a folder of models trained with models/unpruned.sh")
+    parser.add_argument("--unpruned", type=Path, help="a folder of models trained with larger sizes")
     arguments, rows, persons, pruning = parser.parse_args(), [], [], []
     for pair, tests in SHIPPED_TESTS.items():
         engine = Engine(SHIPPED_MODELS / pair)

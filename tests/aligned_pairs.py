@@ -11,7 +11,7 @@ from tsugiki.training.rules.aligned import aligned_corpus, new_side
 def one_pair(source_size, target_size, links):
     def side(size):
         ids, zeros = np.arange(10, 10 + size, dtype=np.int32), np.zeros(size, np.int32)
-        return Ragged(new_side(ids, ids, zeros, zeros), offsets_of([size]))
+        return Ragged(new_side(ids, zeros == 0, zeros != 0, zeros), offsets_of([size]))
 
     return aligned_corpus(
         side(source_size), side(target_size), Ragged(np.array(links, LINK), offsets_of([len(links)]))

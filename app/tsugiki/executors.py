@@ -45,11 +45,16 @@ def _in_turn(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
 
 
 class _Cluster(Executor):
-    def __init__(self, executor: Executor) -> None:
-        self._executor = executor
+    def __init__(self, executor: Executor, workers: int) -> None:
+        self._executor, self.workers = executor, workers
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         return self._executor.submit(_in_turn, function, *args, **kwargs)
+
+
+def worker_count(executor: Executor) -> int:
+    """Return how many tasks an executor can be expected to work on at once."""
+    return max(core_count(), executor.workers if isinstance(executor, _Cluster) else 1)
 
 
 @contextlib.contextmanager
@@ -72,6 +77,6 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
         except TimeoutError:
             raise TsugikiError(f"The Dask scheduler at {address} has no workers.") from None
         try:
-            yield _Cluster(client.get_executor(pure=False))
+            yield _Cluster(client.get_executor(pure=False), len(client.nthreads()))
         except (KilledWorker, CancelledError) as error:
             raise TsugikiError(f"The Dask cluster at {address} lost the work. Its logs say why.") from error

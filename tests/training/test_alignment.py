@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tsugiki.core.arrays import ragged, row
-from tsugiki.training.alignment.aligner import Side, align
+from tsugiki.training.alignment.aligner import Aligner, Side, align, links_from
 from tsugiki.training.alignment.hmm import NULL_PROBABILITY, REACH, hmm_posteriors, new_trellis
 from tsugiki.training.alignment.symmetrization import grow_diag_final_and
 
@@ -68,3 +68,15 @@ def test_a_reversed_cipher_with_a_spare_word_is_aligned(sources):
 def test_a_strict_anchor_links_only_to_its_like(sources):
     links = align(side(sources, [1, 2, 0]), side(sources, [0, 0, -1]), 4, 0.3, lambda _: None)
     assert [link for link in row(links, 0).tolist() if link[0] < 2] == [(0, 2)]
+
+
+def test_words_that_the_sample_lacked_are_learnt_by_one_recount(sources):
+    def sides(sentences):
+        return side(sentences), side([[word + 40 for word in sentence[::-1]] for sentence in sentences])
+
+    known = Aligner(*sides(sources)).learn(4, lambda _: None)
+    later = [[30 + word if word < 5 else word for word in sentence] for sentence in sources]
+    aligner = Aligner(*sides(later))
+    links = links_from(aligner.beliefs(aligner.recount(known)), *sides(later), 0.3)
+    for number, sentence in enumerate(later):
+        assert row(links, number).tolist() == [(at, len(sentence) - 1 - at) for at in range(len(sentence))]

@@ -30,7 +30,7 @@ def run(fixtures, tmp_path):
             target,
             tmp_path / "model",
             [fixtures / "dev.tsv"],
-            read_settings(None, QUICK | settings),
+            read_settings(QUICK | settings),
         )
 
     return make
@@ -171,6 +171,7 @@ def test_a_dictionary_term_of_several_words_becomes_a_rule(run, tmp_path):
     ids=str,
 )
 @pytest.mark.parametrize("pair", ["en-ja", "ja-en"])
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_other_settings_train_a_model_that_translates_and_explains(run, pair, settings):
     manifest = train(run(*pair.split("-"), **settings))
     engine, text = Engine(run().out), {"en-ja": "Tom read a book.", "ja-en": "トムは本を読みました。"}[pair]
@@ -225,7 +226,7 @@ def test_adapting_learns_new_words_keeps_old_ones_and_needs_the_base_no_more(run
 )
 def test_a_wrong_setting_is_named(overrides, message):
     with pytest.raises(InputError, match=message):
-        read_settings(None, overrides)
+        read_settings(overrides)
 
 
 def test_the_manual_lists_every_setting(fixtures):

@@ -17,13 +17,30 @@ def _overrides(assignments: list[str]) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in (each.partition("=") for each in assignments)}
 
 
+def _weights(assignments: list[str]) -> dict[Path, float]:
+    weights = {}
+    for assignment in assignments:
+        name, _, number = assignment.rpartition("=")
+        try:
+            weights[Path(name)] = float(number if name else "")
+        except ValueError:
+            raise InputError(
+                f"--weight takes FILE=NUMBER, such as memory.tmx=4, not {assignment!r}."
+            ) from None
+    return weights
+
+
 def train(
-    corpora: Annotated[
-        list[Path], Argument(metavar="CORPUS...", help="TSV, CSV, xlsx, TMX, XLIFF or PO files.")
-    ],
     source: options.Source,
     target: options.Target,
     out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder to write the model to.")],
+    corpora: Annotated[
+        list[Path] | None, Argument(metavar="[CORPUS]...", help="TSV, CSV, xlsx, TMX, XLIFF or PO files.")
+    ] = None,
+    weights: Annotated[
+        list[str] | None,
+        Option("--weight", metavar="FILE=N", help="Count each pair of this corpus N times."),
+    ] = None,
     dev: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Pairs to tune on; by default some are held out.")
     ] = None,
@@ -41,13 +58,21 @@ def train(
     manual_alignments: Annotated[
         Path | None, Option(metavar="FILE", help="Learn the preordering from these word alignments.")
     ] = None,
-    recipe: Annotated[Path | None, Option(metavar="FILE", help="A TOML file of settings.")] = None,
+    recipe: Annotated[
+        Path | None, Option(metavar="FILE", help="A TOML file of settings and corpora.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the recipe's files are; by default, beside it.")
+    ] = None,
     assignments: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
     ] = None,
     stages: Annotated[
         Path | None, Option(metavar="DIR", help="Keep every finished stage here, to share between runs.")
     ] = None,
+    align_only: Annotated[
+        bool, Option("--align-only", help="Stop after aligning, and keep the stages for a later run.")
+    ] = False,
     scheduler: options.Scheduler = None,
     analyzer: options.Analyzer = "onnx",
     parsers: options.Parsers = None,
@@ -57,17 +82,19 @@ def train(
     from tsugiki.model.catalog import model_folder, parsers_for
     from tsugiki.request.translation import language_of
     from tsugiki.training import pipeline
+    from tsugiki.training.recipe import read_recipe, weighted_corpora
     from tsugiki.training.run import TrainingRun
-    from tsugiki.training.settings import read_settings
 
     source, target = language_of(source), language_of(target, "target")
+    settings, listed = read_recipe(recipe, _overrides(assignments or []), data)
+    named = weighted_corpora(corpora or [], _weights(weights or []))
     run = TrainingRun(
-        corpora,
+        (),
         source,
         target,
         out,
         dev=dev or (),
-        settings=read_settings(recipe, _overrides(assignments or [])),
+        settings=settings,
         analyzer=analyzer,
         parsers=parsers_for(parsers and parsers.resolve(), source),
         stages=stages,
@@ -75,7 +102,12 @@ def train(
         base=model_folder(base) if base else None,
         dictionaries=dictionaries or (),
         lm_text=lm_text or (),
+        data=listed.model_copy(update={"corpora": (*listed.corpora, *named)}),
     )
     with cluster(scheduler) as executor:
+        if align_only:
+            pipeline.train_alignment(run, executor)
+            print("Aligned. The same command without --align-only goes on from here.", file=sys.stderr)
+            return
         pipeline.train(run, executor)
     print(f"Wrote {out}. Try it: tsugiki translate --model {out}", file=sys.stderr)

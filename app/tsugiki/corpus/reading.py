@@ -29,9 +29,13 @@ class Corpus:
     skipped: Counter[str]  # how many units were left out, by reason
 
     def summary(self) -> str:
-        used = f"{len(self.pairs):,} {'pair' if len(self.pairs) == 1 else 'pairs'} read"
-        reasons = ", ".join(f"{reason} ({count:,})" for reason, count in self.skipped.most_common())
-        return f"{used}; left out: {reasons}." if reasons else f"{used}."
+        return summary(len(self.pairs), self.skipped)
+
+
+def summary(count: int, skipped: Counter[str]) -> str:
+    used = f"{count:,} {'pair' if count == 1 else 'pairs'} read"
+    reasons = ", ".join(f"{reason} ({times:,})" for reason, times in skipped.most_common())
+    return f"{used}; left out: {reasons}." if reasons else f"{used}."
 
 
 def _units(paths: Sequence[Path], source: str, target: str) -> Iterator[Unit]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tsugiki.training.recipe import Data
 from tsugiki.training.settings import Settings
 
 
@@ -22,3 +23,4 @@ class TrainingRun(NamedTuple):
     dictionaries: Sequence[Path] = ()
     lm_text: Sequence[Path] = ()
     manual_alignments: Path | None = None
+    data: Data = Data()  # a recipe's files, which come before those above

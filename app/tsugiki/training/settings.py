@@ -1,8 +1,6 @@
-"""Every training setting, with its default and its meaning. A recipe is a TOML file of them."""
+"""Every training setting, with its default and its meaning."""
 
-import tomllib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -49,10 +47,13 @@ class Settings(BaseModel):
         default=4, ge=1, description="EM rounds of each of the two alignment models."
     )
     alignment_threshold: float = Field(
-        default=0.3, gt=0, lt=1, description="The posterior that a link needs."
+        default=0.3, gt=0, lt=1, description="How likely a link between two words must be to be kept."
     )
     align_on: Listed[Literal["surface", "lemma"]] = Field(
-        default=("lemma", "surface"), min_length=1, max_length=2, description="What words are to the aligner."
+        default=("lemma", "surface"),
+        min_length=1,
+        max_length=2,
+        description="Whether the aligner compares words, their lemmas or both.",
     )
     realign: bool = Field(
         default=True, description="Whether to align again, with the source in a learned order."
@@ -63,7 +64,7 @@ class Settings(BaseModel):
         description="How further source factors are used; by default lemma backoff, pos either, class both.",
     )
     source_factors: Listed[Literal["surface", "lemma", "pos", "class"]] = Field(
-        default=("surface", "lemma"), min_length=1, description="What tables are keyed by."
+        default=("surface", "lemma"), min_length=1, description="What rules are looked up by."
     )
     target_factors: Listed[TargetFactor] = Field(
         default=("surface", "class", "pair"), min_length=1, description="What language models see."
@@ -71,7 +72,9 @@ class Settings(BaseModel):
     lm_order: int = Field(default=5, ge=2, le=9, description="The order of word and lemma LMs.")
     tag_lm_order: int = Field(default=7, ge=2, le=9, description="The order of tag and class LMs.")
     lm_min_counts: Listed[int] = Field(
-        default=(1,), min_length=1, description="For bigrams, trigrams, and so on."
+        default=(1,),
+        min_length=1,
+        description="The times that a bigram, a trigram and so on must be seen to be kept.",
     )
     tag_lm_min_counts: Listed[int] = Field(
         default=(1, 1, 2), min_length=1, description="The same for tag and class LMs."
@@ -79,6 +82,10 @@ class Settings(BaseModel):
     text_lm_min_counts: Listed[int] = Field(
         default=(1, 2), min_length=1, description="The same for the LM of --lm-text."
     )
+    lm_ngrams: int = Field(
+        default=10_000_000, ge=1, description="N-grams kept in a word LM: those that it would miss most."
+    )
+    tag_lm_ngrams: int = Field(default=5_000_000, ge=1, description="The same for tag and class LMs.")
     classes: int = Field(default=128, ge=2, le=1000, description="How many word classes to induce.")
 
     binarization: Shape = Field(default="head", description="The shape of t2s trees.")
@@ -101,13 +108,15 @@ class Settings(BaseModel):
         default=6, ge=1, description="A rule seen once is kept only up to this source length."
     )
     max_rules: int = Field(
-        default=5_000_000, ge=1, description="Rules kept in a table: those seen most, and each word's best."
+        default=5_000_000,
+        ge=1,
+        description="Rules kept in a table: those that shorter rules would replace worst.",
     )
     cost_step: float = Field(
         default=0.1,
         ge=0.1,
         le=2,
-        description="The nats that rules' scores are rounded to. More packs smaller.",
+        description="The step, in nats, that rules' scores are rounded to. Larger steps pack smaller.",
     )
     favoured_pairs: int = Field(
         default=0, ge=0, description="How many of the first pairs are of the kind that matters most."
@@ -116,7 +125,7 @@ class Settings(BaseModel):
         default=4,
         ge=1,
         le=100,
-        description="How many times they and dictionary entries count: in rules, the network and LM pruning.",
+        description="The weight of those pairs, and of a dictionary's entries.",
     )
 
     network: bool | None = Field(
@@ -153,10 +162,15 @@ class Settings(BaseModel):
         default=9.0, gt=0, description="Hypotheses this many nats behind the best are dropped."
     )
     context_gain: float = Field(
-        default=1.0, ge=0, description="Nats that pbmt hopes a phrase gains from its context."
+        default=1.0,
+        ge=0,
+        description="How far below the beam, in nats, a phrase may start and still be tried by pbmt.",
     )
     distortion_limit: int | None = Field(
-        default=None, ge=0, le=50, description="By default 6, or 10 from Japanese; 12 with no preordering."
+        default=None,
+        ge=0,
+        le=50,
+        description="The most words that pbmt may jump over; by default 6, 10 from Japanese, 12 unordered.",
     )
 
     exact_matches: bool | None = Field(
@@ -172,16 +186,10 @@ class Settings(BaseModel):
     )
 
 
-def read_settings(recipe: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
-    """Return the defaults, changed by a recipe and then by `overrides`."""
-    values: dict[str, Any] = {}
-    if recipe is not None:
-        try:
-            values = tomllib.loads(recipe.read_text(encoding="utf-8-sig"))
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot read the recipe {recipe}: {error}.") from error
+def read_settings(values: Mapping[str, Any]) -> Settings:
+    """Return the defaults, changed by `values`."""
     try:
-        return Settings(**{**values, **(overrides or {})})
+        return Settings(**values)
     except ValidationError as error:
         problem = error.errors()[0]
         name = problem["loc"][0]

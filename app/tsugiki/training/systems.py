@@ -15,7 +15,7 @@ from tsugiki.model.systems import (
     TableEntry,
     TreeSystem,
 )
-from tsugiki.training.rules.scoring import Pruning
+from tsugiki.training.rules.pruning import Pruning
 from tsugiki.training.rules.tables import PhraseShape, TablePlan, TreeShape
 from tsugiki.training.settings import Settings
 
@@ -143,15 +143,14 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
     )
 
 
-def plan_table(system: System, table: TableEntry, settings: Settings, language: str) -> TablePlan:
+def plan_table(system: System, table: TableEntry, settings: Settings) -> TablePlan:
     pruning = Pruning(settings.table_limit, settings.rare_rule_size, settings.max_rules, settings.cost_step)
     if table.backoff:
         return TablePlan(
-            language,
             None,
             table.factor,
             (),
-            pruning._replace(table_limit=3, max_rules=settings.max_rules // 8),
+            pruning._replace(table_limit=3, max_rules=settings.max_rules // 8 + 1),
         )
     rules: PhraseShape | TreeShape = PhraseShape(settings.phrase_words)
     if isinstance(system, TreeSystem):
@@ -160,4 +159,4 @@ def plan_table(system: System, table: TableEntry, settings: Settings, language: 
             system.shape, settings.composed_rules, settings.nonterminals, exhaustive, settings.whole_phrases
         )
     also = _factors_used(settings, "both") if f"{table.name}_factor_direct" in system.weights else ()
-    return TablePlan(language, rules, table.factor, also, pruning)
+    return TablePlan(rules, table.factor, also, pruning)

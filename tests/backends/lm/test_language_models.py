@@ -1,4 +1,6 @@
 import math
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,11 +9,13 @@ from hypothesis import strategies as st
 
 from tsugiki.backends.lm.fragments import FRAGMENT, append_fragment, append_token, begin_fragment
 from tsugiki.backends.lm.query import advance, load_language_models, opening_state, sentence_score
-from tsugiki.core.arrays import ragged
+from tsugiki.core.arrays import concatenate, ragged
 from tsugiki.core.compiled import routine
 from tsugiki.core.trie import parents_of
 from tsugiki.core.vocabulary import BEGIN, END, FIRST_WORD, UNKNOWN
-from tsugiki.training.lm.estimation import FALLBACK_DISCOUNTS, discounts, estimate, quantise
+from tsugiki.training.lm import counting, estimation
+from tsugiki.training.lm.estimation import FALLBACK_DISCOUNTS, discounts, quantise
+from tsugiki.training.threads import Workers
 
 TOKENS = FIRST_WORD + 6
 WORDS = range(FIRST_WORD, TOKENS)
@@ -21,6 +25,15 @@ def corpus(size=400):
     random = np.random.default_rng(0)
     odds = np.array([8, 4, 3, 2, 1, 1]) / 19
     return ragged([random.choice(WORDS, random.integers(1, 9), p=odds).tolist() for _ in range(size)])
+
+
+def estimate(
+    sentences, tokens, order, smoothing="kneser-ney", min_counts=(1,), most=10**6, size=0, room=10**6
+):
+    plan = counting.CountingPlan(order, smoothing, min_counts, room)
+    with tempfile.TemporaryDirectory() as scratch:
+        counted = counting.count_ngrams([counting.Text(sentences, 1)], size, plan, Path(scratch), Workers())
+    return estimation.estimate(counted, tokens, smoothing, most)
 
 
 def by_ngram(model):
@@ -37,14 +50,29 @@ def backed_off(table, context, token):
 
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "witten-bell"])
-@pytest.mark.parametrize("min_counts", [(1,), (1, 2, 3)])
-def test_every_context_sums_to_one(smoothing, min_counts):
-    table = by_ngram(estimate(corpus(), TOKENS, 4, smoothing, min_counts))
+@pytest.mark.parametrize("pruning", [{}, {"min_counts": (1, 2, 3)}, {"most": 300}, {"room": 400}], ids=str)
+def test_every_context_sums_to_one(smoothing, pruning):
+    table = by_ngram(estimate(corpus(), TOKENS, 4, smoothing, **pruning))
+    assert sum(len(ngram) > 1 for ngram in table) <= pruning.get("most", pruning.get("room", math.inf))
+    assert all(ngram[1:] in table for ngram in table)
     contexts = [ngram for ngram in table if len(ngram) < 4 and END not in ngram]
-    assert len(contexts) > 100
+    assert len(contexts) > 50
     for context in contexts:
         total = sum(math.exp(backed_off(table, context, token)) for token in (*WORDS, END, UNKNOWN))
         assert total == pytest.approx(1)
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "witten-bell"])
+def test_the_number_of_partitions_changes_nothing(smoothing):
+    one, several = (estimate(corpus(), TOKENS, 4, smoothing, room=400, size=size) for size in (0, 10**7))
+    assert by_ngram(one) == by_ngram(several)
+
+
+def test_pruning_keeps_a_rare_surprise_before_a_common_trigram_that_adds_nothing():
+    a, *_, e, f = WORDS
+    text = concatenate([corpus(2000), ragged([[f, e, f]] * 25)])
+    table = by_ngram(estimate(text, TOKENS, 3, "witten-bell", most=20))
+    assert (f, e, f) in table and (a, a, a) not in table
 
 
 def test_kneser_ney_on_a_corpus_worked_by_hand():
@@ -59,8 +87,10 @@ def test_kneser_ney_on_a_corpus_worked_by_hand():
 def test_discounts_follow_chen_and_goodman_or_fall_back():
     counts = np.repeat([1, 2, 3, 4], [100, 40, 20, 10])
     y = 100 / 180
-    assert discounts(counts)[1:] == pytest.approx([1 - 2 * y * 0.4, 2 - 3 * y * 0.5, 3 - 4 * y * 0.5])
-    assert tuple(discounts(np.full(20, 5))[1:]) == FALLBACK_DISCOUNTS
+    assert discounts(counting.count_counts(counts))[1:] == pytest.approx(
+        [1 - 2 * y * 0.4, 2 - 3 * y * 0.5, 3 - 4 * y * 0.5]
+    )
+    assert tuple(discounts(counting.count_counts(np.full(20, 5)))[1:]) == FALLBACK_DISCOUNTS
 
 
 @pytest.fixture(scope="module")

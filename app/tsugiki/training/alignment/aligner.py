@@ -18,12 +18,15 @@ from tsugiki.core.arrays import (
 from tsugiki.core.compiled import kernel, routine
 from tsugiki.training.alignment.hmm import REACH, Trellis, hmm_posteriors, model_one_posteriors, new_trellis
 from tsugiki.training.alignment.symmetrization import symmetrize
+from tsugiki.training.counting.tally import Sums, pair_keys
 from tsugiki.training.stages import Advance
 from tsugiki.training.threads import in_threads
 
-_SHARDS = 2  # fixed, so that sums come out the same on any machine
+_SLICES = 2  # fixed, so that sums come out the same on any machine
 _FLOOR = 1e-9
 _SMOOTHING = 1.0  # added to each word's total, so that a rare word cannot claim its whole sentence
+_NEGLIGIBLE_COUNT = 0.002
+_NOVELTY = 0.02  # the count that a word pair is lent while other sentences than its own are all that is known
 _ANCHOR_BONUS = 0.5
 _LIKENESS_BONUS = 0.05
 _LEXICON_BONUS = 0.3
@@ -37,11 +40,13 @@ class Side(NamedTuple):
     spellings: Ragged  # for each word, codes that count as evidence when the other side's word has them too
 
 
-class Lexicon(NamedTuple):
-    """Translations known beforehand."""
+class Knowledge(NamedTuple):
+    """Expected counts, from which the models' parameters follow. A pair's key is source << 32 | target."""
 
-    keys: Longs  # source word << 32 | target word, sorted
-    probabilities: Floats
+    pairs: Sums  # only those that are worth remembering
+    totals: Doubles  # [source or target, word]: of all of each word's pairs
+    nulls: Doubles
+    jumps: Doubles
 
 
 class _Corpus(NamedTuple):
@@ -180,70 +185,100 @@ def _index(source: Side, target: Side) -> tuple[_Corpus, Ints]:
 
 
 @routine
-def _normalise(words: Ints, counts: Floats, priors: Floats, vocabulary: int) -> Floats:
+def _totals(words: Ints, counts: Floats, vocabulary: int) -> Doubles:
+    totals = np.zeros((2, vocabulary))
+    for side, given in enumerate(words):
+        for pair, word in enumerate(given):
+            totals[side, word] += counts[pair]
+    return totals
+
+
+@routine
+def _normalise(words: Ints, counts: Floats, totals: Doubles, priors: Floats) -> Floats:
     translations = np.empty((len(counts), 2), np.float32)
     for direction, given in enumerate(words):
-        totals = np.full(vocabulary, _SMOOTHING)
         for pair, word in enumerate(given):
-            totals[word] += counts[pair]
-        for pair, word in enumerate(given):
-            translations[pair, direction] = counts[pair] / totals[word] + priors[pair]
+            translations[pair, direction] = (
+                counts[pair] / (totals[direction, word] + _SMOOTHING) + priors[pair]
+            )
     return translations
 
 
-def _maximise(words: Ints, counts: _Counts, priors: Floats, positional: bool) -> _Parameters:
-    translations = _normalise(words, counts.pairs, priors, counts.nulls.shape[1])
-    nulls = counts.nulls / (counts.nulls.sum(axis=1, keepdims=True) + _FLOOR) + _FLOOR
-    distances = np.abs(np.arange(2 * REACH) - REACH - 1)
-    jumps = counts.jumps + 1 / (1 + distances)
-    jumps = jumps / jumps.sum(axis=1, keepdims=True) + 1e-3
-    both_ways = np.stack([jumps, jumps[:, ::-1]], axis=1)
-    return _Parameters(translations, nulls.astype(np.float32), both_ways.astype(np.float32), positional)
+class Aligner:
+    """Some sentence pairs, ready to be aligned. No sentence may be empty."""
 
+    def __init__(self, source: Side, target: Side, lexicon: Sums | None = None) -> None:
+        """`lexicon` has the probabilities of translations that are known beforehand."""
+        self._corpus, self._words = _index(source, target)
+        self._keys = pair_keys(*self._words)
+        self._vocabulary = max(row_count(source.spellings), row_count(target.spellings))
+        self._priors: Floats = _LIKENESS_BONUS * self._corpus.likeness + _FLOOR
+        if lexicon is not None:
+            self._priors += _LEXICON_BONUS * lexicon.at(self._keys)
+        self._beliefs = np.empty(len(self._corpus.cells), np.uint8)
 
-def link_beliefs(
-    source: Side, target: Side, iterations: int, advance: Advance, known: Lexicon | None = None
-) -> Bytes:
-    """Return a grid for each pair of how likely each link is, up to CERTAIN. No sentence may be empty."""
-    corpus, words = _index(source, target)
-    priors: Floats = _LIKENESS_BONUS * corpus.likeness + _FLOOR
-    if known and len(known.keys):
-        keys = words[0].astype(np.int64) << 32 | words[1]
-        places = np.minimum(np.searchsorted(known.keys, keys), len(known.keys) - 1)
-        priors += np.where(known.keys[places] == keys, _LEXICON_BONUS * known.probabilities[places], 0)
-    vocabulary = max(row_count(source.spellings), row_count(target.spellings))
-    bounds = np.linspace(0, row_count(source.words), _SHARDS + 1).astype(int).tolist()
-    beliefs = np.empty(len(corpus.cells), np.uint8)
+    def _no_counts(self) -> _Counts:
+        pairs = np.zeros(len(self._keys), np.float32)
+        return _Counts(pairs, np.zeros((2, self._vocabulary)), np.zeros((2, 2 * REACH)))
 
-    def no_counts() -> _Counts:
-        return _Counts(
-            np.zeros(words.shape[1], np.float32), np.zeros((2, vocabulary)), np.zeros((2, 2 * REACH))
-        )
+    def _maximise(self, counts: _Counts, totals: Doubles, positional: bool) -> _Parameters:
+        translations = _normalise(self._words, counts.pairs, totals, self._priors)
+        nulls = counts.nulls / (counts.nulls.sum(axis=1, keepdims=True) + _FLOOR) + _FLOOR
+        distances = np.abs(np.arange(2 * REACH) - REACH - 1)
+        jumps = counts.jumps + 1 / (1 + distances)
+        jumps = jumps / jumps.sum(axis=1, keepdims=True) + 1e-3
+        both_ways = np.stack([jumps, jumps[:, ::-1]], axis=1)
+        return _Parameters(translations, nulls.astype(np.float32), both_ways.astype(np.float32), positional)
 
-    def sweep(model: _Parameters) -> _Counts:
-        shards = [no_counts() for _ in range(_SHARDS)]
-        list(
-            in_threads(
-                lambda n: _sweep(corpus, model, bounds[n], bounds[n + 1], shards[n], beliefs), range(_SHARDS)
-            )
-        )
-        advance(1 / (2 * iterations))
-        return _Counts(*map(sum, zip(*shards, strict=True)))  # type: ignore[arg-type]
+    def _expect(self, model: _Parameters, slices: int = 1) -> tuple[_Counts, Doubles]:
+        bounds = np.linspace(0, len(self._corpus.starts) - 1, slices + 1).astype(int).tolist()
 
-    model = _maximise(words, no_counts(), priors + np.float32(0.01), positional=False)
-    model.nulls[:] = 0.01
-    for done in range(1, 2 * iterations):
-        model = _maximise(words, sweep(model), priors, positional=done >= iterations)
-    sweep(model)
-    return beliefs
+        def count(number: int) -> _Counts:
+            counts = self._no_counts()
+            _sweep(self._corpus, model, bounds[number], bounds[number + 1], counts, self._beliefs)
+            return counts
+
+        counts = _Counts._make(map(sum, zip(*in_threads(count, range(slices)), strict=True)))
+        return counts, _totals(self._words, counts.pairs, self._vocabulary)
+
+    def _worth_remembering(self, counts: _Counts, totals: Doubles) -> Knowledge:
+        kept = np.flatnonzero(counts.pairs > _NEGLIGIBLE_COUNT)
+        kept = kept[np.argsort(self._keys[kept])]
+        return Knowledge(Sums(self._keys[kept], counts.pairs[kept].astype(np.float64)), totals, *counts[1:])
+
+    def _model(self, known: Knowledge, novelty: float) -> _Parameters:
+        pairs = (known.pairs.at(self._keys) + novelty).astype(np.float32)
+        return self._maximise(_Counts(pairs, known.nulls, known.jumps), known.totals, positional=True)
+
+    def learn(self, iterations: int, advance: Advance) -> Knowledge:
+        """Train from nothing: first IBM Model 1, and then the HMMs."""
+        model = self._maximise(self._no_counts(), np.zeros((2, self._vocabulary)), positional=False)
+        model.translations[:] += 0.01
+        model.nulls[:] = 0.01
+        for done in range(1, 2 * iterations):
+            counts, totals = self._expect(model, _SLICES)
+            model = self._maximise(counts, totals, positional=done >= iterations)
+            advance(1 / (2 * iterations - 1))
+        return self._worth_remembering(counts, totals)
+
+    def recount(self, known: Knowledge) -> Knowledge:
+        """Return what these pairs teach, given what others did. Word pairs that are new get a fair chance."""
+        return self._worth_remembering(*self._expect(self._model(known, _NOVELTY)))
+
+    def beliefs(self, known: Knowledge) -> Bytes:
+        """Return a grid for each pair of how likely each link is, up to CERTAIN."""
+        self._expect(self._model(known, 0))
+        return self._beliefs
 
 
 def align(source: Side, target: Side, iterations: int, threshold: float, advance: Advance) -> Ragged:
-    """Return a row of LINK records for each pair."""
-    return links_from(link_beliefs(source, target, iterations, advance), source, target, threshold)
+    """Align sentences that fit in memory, with one model."""
+    aligner = Aligner(source, target)
+    return links_from(aligner.beliefs(aligner.learn(iterations, advance)), source, target, threshold)
 
 
 def links_from(beliefs: Bytes, source: Side, target: Side, threshold: float) -> Ragged:
+    """Return a row of LINK records for each pair."""
     sides = Ragged(source.anchors, source.words.offsets), Ragged(target.anchors, target.words.offsets)
     links: Ragged = symmetrize(beliefs, *sides, threshold * CERTAIN)
     return links

@@ -1,38 +1,39 @@
-"""Analysing a parallel corpus into arrays, with the same text and analysis code as translation."""
+"""Analysing sentence pairs into arrays, with the same text and analysis code as translation."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor
-from contextlib import nullcontext
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tsugiki.analysis.analyzer import Analyzer
-from tsugiki.analysis.preorder.head_final import rules_for
-from tsugiki.analysis.preorder.preorderer import new_preorderer
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import SourceAnalyzer
 from tsugiki.analysis.trees.head_rules import grammar_of
-from tsugiki.analysis.trees.tokens import encode_tokens, label_symbols
+from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.analysis.words.endings import split_endings
-from tsugiki.core.arrays import Bytes, Ints, Longs, Ragged, Records, offsets_of, take
+from tsugiki.core.arrays import Ints, Longs, Ragged, Records, offsets_of, ragged, take
 from tsugiki.core.vocabulary import Vocabulary, symbol
-from tsugiki.executors import core_count, local_processes
-from tsugiki.model.parts import pack_words, unpack_words
 from tsugiki.text.anchors import Anchor, anchors
 from tsugiki.text.document import split_sentences
 from tsugiki.text.markers import NUMBER, YEAR
 from tsugiki.text.spans import protect
-from tsugiki.training.stages import Advance
+from tsugiki.training.data.units import unit_bits
 
 TARGET_TOKEN = np.dtype([("word", np.int32), ("lemma", np.int32), ("tag", np.int32)])
+# What ties a token to those on the other side of its pair.
+TIE = np.dtype(
+    [
+        ("anchor", np.int16),  # the same for tokens that are the same thing, and negated if it is not strict
+        ("units", np.uint16),  # a bit for each unit that a target token writes, or a source token allows
+    ]
+)
 
-_CHUNK = 1000
 _MAX_LENGTH_RATIO = 9
 _MAX_CHARACTERS_PER_WORD = 12
+_TAGGED_SHARE = 8  # one sentence in this many
 
 
 class Reader(NamedTuple):
@@ -45,6 +46,7 @@ class Reader(NamedTuple):
     parsers: Path | None = None
     empty_categories: bool = True
     endings_apart: bool = False
+    tags_in_context: bool = True  # whether each target word needs its own tag, or its usual one will do
 
     def source_analyzer(self) -> SourceAnalyzer:
         return _source_analyzer(
@@ -53,18 +55,16 @@ class Reader(NamedTuple):
 
 
 class Bitext(NamedTuple):
-    """Within a pair, tokens that are the same thing have the same anchor, negated if it is not strict."""
+    """Rows of analysed sentence pairs. Each side's arrays have one entry for each of its tokens."""
 
     source_tokens: Records
+    source_ties: Records
+    source_spellings: Ints  # the word as it was written, where the token has it in lower case
     source_offsets: Longs
-    source_anchors: Ints
-    source_words: Bytes
     target_tokens: Records
+    target_ties: Records
     target_offsets: Longs
-    target_anchors: Ints
-    target_words: Bytes
-    origins: Longs  # the pair of the corpus that each row came from
-    unusable: Longs  # how many pairs were empty, too long or too uneven
+    origins: Longs  # the pair of its corpus that each row came from
 
     @property
     def source(self) -> Ragged:
@@ -75,15 +75,28 @@ class Bitext(NamedTuple):
         return Ragged(self.target_tokens, self.target_offsets)
 
     def only(self, rows: Longs) -> "Bitext":
-        def side(tokens: Ragged, anchors: Ints, words: Bytes) -> tuple[Records, Longs, Ints, Bytes]:
-            return *take(tokens, rows), take(tokens._replace(values=anchors), rows).values, words
+        def side(*arrays: Any) -> tuple[Any, ...]:
+            *columns, offsets = arrays
+            places = take(Ragged(np.arange(offsets[-1]), offsets), rows)
+            return *(column[places.values] for column in columns), places.offsets
 
-        return Bitext(
-            *side(self.source, self.source_anchors, self.source_words),
-            *side(self.target, self.target_anchors, self.target_words),
-            self.origins[rows],
-            self.unusable,
-        )
+        return Bitext._make((*side(*self[:4]), *side(*self[4:7]), self.origins[rows]))
+
+
+def join_bitexts(parts: Sequence[Bitext]) -> Bitext:
+    def joined(name: str, arrays: Sequence[Any]) -> Any:
+        if name.endswith("offsets"):
+            return offsets_of(np.concatenate([np.diff(offsets) for offsets in arrays]))
+        return np.concatenate(arrays)
+
+    return Bitext._make(map(joined, Bitext._fields, zip(*parts, strict=True)))
+
+
+class AnalysedPairs(NamedTuple):
+    bitext: Bitext
+    source_words: list[str]
+    target_words: list[str]
+    unusable: int  # how many pairs were empty, too long or too uneven
 
 
 _analyzer, _source_analyzer = cache(Analyzer), cache(SourceAnalyzer)
@@ -95,110 +108,101 @@ def read_targets(texts: Sequence[str], language: str, endings_apart: bool, tagge
     return list(map(split_endings, sentences)) if endings_apart and language == "ja" else sentences
 
 
-def _sentence_pairs(pairs: Iterable[tuple[str, str]], reader: Reader) -> Iterable[tuple[int, str, str]]:
+def _give_usual_tags(sentences: Sequence[Sentence], language: str) -> None:
+    """Tag a few of the sentences, and each word that those lack alone. That takes a quarter of the time."""
+    tag = _analyzer(language).tag
+    seen = Counter(
+        token
+        for one in tag([sentence.text for sentence in sentences[::_TAGGED_SHARE]])
+        for token in zip(one.words, one.lemmas, one.xpos, strict=True)
+    )
+    usual = {word: (lemma, xpos) for (word, lemma, xpos), _ in reversed(seen.most_common())}
+    others = sorted({word for sentence in sentences for word in sentence.words} - usual.keys())
+    for word, one in zip(others, tag(others), strict=True):
+        usual[word] = (one.lemmas[0], one.xpos[0]) if len(one) == 1 else (word, "X")
+    for sentence in sentences:
+        sentence.lemmas = [usual[word][0] for word in sentence.words]
+        sentence.xpos = [usual[word][1] for word in sentence.words]
+
+
+def _sentence_pairs(pairs: Iterable[Sequence[str]], reader: Reader) -> Iterable[tuple[int, str, str]]:
     """Cut pairs of several sentences where both sides agree on how many there are."""
-    for number, (source, target) in enumerate(pairs):
-        sources, targets = split_sentences(source, reader.source), split_sentences(target, reader.target)
-        parts = zip(sources, targets, strict=True) if len(sources) == len(targets) > 1 else [(source, target)]
-        yield from ((number, *part) for part in parts)
+    japanese, other = (0, 1) if reader.source == "ja" else (1, 0)
+    for number, pair in enumerate(pairs):
+        # Japanese is the quicker to split, and most pairs are one sentence.
+        sides = {japanese: split_sentences(pair[japanese], "ja")}
+        if len(sides[japanese]) > 1:
+            sides[other] = split_sentences(pair[other], reader[other])  # type: ignore[arg-type]
+        if len(sides[japanese]) == len(sides.get(other, ())):
+            yield from ((number, *part) for part in zip(sides[0], sides[1], strict=True))
+        else:
+            yield number, pair[0], pair[1]
 
 
-def _number_anchors(found: list[Anchor | None], keys: Counter[str]) -> list[int]:
-    return [
+def _ties(
+    found: Sequence[Anchor | None], keys: dict[str, int], units: Sequence[int]
+) -> Iterable[tuple[int, int]]:
+    numbers = (
         0 if anchor is None else keys.setdefault(anchor.key, len(keys) + 1) * (1 if anchor.strict else -1)
         for anchor in found
-    ]
-
-
-def _analyse_chunk(reader: Reader, pairs: Sequence[tuple[str, str]]) -> Bitext:
-    whole = list(_sentence_pairs(pairs, reader))
-    short = [pair for pair in whole if max(map(len, pair[1:])) <= reader.max_words * _MAX_CHARACTERS_PER_WORD]
-    protected = [
-        (protect(source, reader.source, reader.target), protect(target, reader.target, reader.source))
-        for _, source, target in short
-    ]
-    sources = reader.source_analyzer().analyze([side.text for side, _ in protected])
-    targets = read_targets(
-        [side.text for _, side in protected], reader.target, reader.endings_apart, tagged=True
     )
-    kept, origins, source_anchors, target_anchors = [], [], [], []
-    for (source, _, parsed), target, (source_text, target_text), (origin, _, _) in zip(
-        sources, targets, protected, short, strict=True
-    ):
+    return zip(numbers, units, strict=True)
+
+
+def analyse_pairs(reader: Reader, pairs: Sequence[Sequence[str]]) -> AnalysedPairs:
+    """Return the pairs that can be used, with vocabularies of their own."""
+    whole = list(_sentence_pairs(pairs, reader))
+    longest = reader.max_words * _MAX_CHARACTERS_PER_WORD
+    short = [pair for pair in whole if max(map(len, pair[1:])) <= longest]
+    written = [protect(target, reader.target, reader.source) for _, _, target in short]
+    tagged = reader.tags_in_context or reader.target == "ja"  # whose tokeniser gives tags
+    targets = read_targets([side.text for side in written], reader.target, reader.endings_apart, tagged)
+    fitting = [number for number, target in enumerate(targets) if 0 < len(target) <= reader.max_words]
+    if not tagged:
+        _give_usual_tags([targets[number] for number in fitting], reader.target)
+    read = [protect(short[number][1], reader.source, reader.target) for number in fitting]
+    analysed = reader.source_analyzer().analyze([side.text for side in read])
+
+    kept, origins, source_ties, target_ties = [], [], list[Any](), list[Any]()
+    for number, source_text, (source, _, parsed) in zip(fitting, read, analysed, strict=True):
+        target = targets[number]
         shorter, longer = sorted((len(parsed), len(target)))
         if shorter and longer <= min(reader.max_words, shorter * _MAX_LENGTH_RATIO):
             kept.append((source, target))
-            origins.append(origin)
-            keys: Counter[str] = Counter()
-            source_anchors += _number_anchors(anchors(source.words, source_text.spans), keys)
-            target_anchors += _number_anchors(anchors(target.words, target_text.spans), keys)
+            origins.append(short[number][0])
+            keys: dict[str, int] = {}
+            allowed, stated = unit_bits(source.words, target.words, reader.source, reader.target)
+            source_ties += _ties(anchors(source.words, source_text.spans), keys, allowed)
+            target_ties += _ties(anchors(target.words, written[number].spans), keys, stated)
 
     source_words, target_words = Vocabulary(), Vocabulary()
-    source_tokens = encode_tokens([source for source, _ in kept], grammar_of(reader.source), source_words.add)
-    target_tokens = [
-        (target_words.add(word), target_words.add(lemma.lower()), target_words.add(symbol("tag", tag)))
-        for _, target in kept
-        for word, lemma, tag in zip(target.words, target.lemmas, target.xpos, strict=True)
-    ]
-    return Bitext(
-        *source_tokens,
-        np.array(source_anchors, np.int32),
-        pack_words(source_words.words),
+    source_tokens = encode_tokens(
+        [one for one, _ in kept], grammar_of(reader.source), cache(source_words.add)
+    )
+    spellings = [source_words.add(word) for source, _ in kept for word in source.words]
+
+    @cache
+    def target_token(word: str, lemma: str, tag: str) -> tuple[int, int, int]:
+        return target_words.add(word), target_words.add(lemma.lower()), target_words.add(symbol("tag", tag))
+
+    target_tokens = [token for _, one in kept for token in map(target_token, one.words, one.lemmas, one.xpos)]
+    bitext = Bitext(
+        source_tokens.values,
+        np.array(source_ties, TIE),
+        np.array(spellings, np.int32),
+        source_tokens.offsets,
         np.array(target_tokens, TARGET_TOKEN),
+        np.array(target_ties, TIE),
         offsets_of([len(target) for _, target in kept]),
-        np.array(target_anchors, np.int32),
-        pack_words(target_words.words),
         np.array(origins, np.int64),
-        np.array([len(whole) - len(kept)]),
     )
+    return AnalysedPairs(bitext, source_words.words, target_words.words, len(whole) - len(kept))
 
 
-def _merge_side(
-    chunks: list[tuple[Records, Longs, Ints, Bytes]], first_words: list[str]
-) -> tuple[Records, Longs, Ints, Bytes]:
-    """Give the chunks one vocabulary, with the commonest entries first: small ids compress best."""
-    merged, parts = Vocabulary(), []
-    for tokens, _, _, words in chunks:
-        ids = np.array([merged.add(word) for word in unpack_words(words)], np.int32)
-        parts.append(_renumber(tokens, ids))
-    tokens = np.concatenate(parts)
-    counts = sum(np.bincount(tokens[field], minlength=len(merged)) for field in TARGET_TOKEN.names or ())
-    final = Vocabulary(first_words)
-    ids = np.empty(len(merged), np.int32)
-    for number in np.argsort(np.negative(counts), kind="stable").tolist():
-        ids[number] = final.add(merged.words[number])
-    lengths = np.concatenate([np.diff(offsets) for _, offsets, _, _ in chunks])
-    all_anchors = np.concatenate([found for _, _, found, _ in chunks])
-    return _renumber(tokens, ids), offsets_of(lengths), all_anchors, pack_words(final.words)
-
-
-def _renumber(tokens: Records, ids: Ints) -> Records:
-    tokens = tokens.copy()
-    for field in TARGET_TOKEN.names or ():
-        tokens[field] = ids[tokens[field]]
-    return tokens
-
-
-def analyse_corpus(
-    pairs: Sequence[tuple[str, str]],
-    reader: Reader,
-    known_words: list[str],
-    executor: Executor | None,
-    advance: Advance,
-) -> Bitext:
-    """`known_words` are source words that keep their ids. With no executor, local processes do the work."""
-    batches = [pairs[start : start + _CHUNK] for start in range(0, len(pairs), _CHUNK)]
-    chunks = []
-    with nullcontext(executor) if executor else local_processes(core_count()) as pool:
-        for chunk in (pool.map if len(batches) > 1 else map)(partial(_analyse_chunk, reader), batches):
-            chunks.append(chunk)
-            advance(1 / len(batches))
-    symbols = Vocabulary(known_words)
-    label_symbols(grammar_of(reader.source), symbols.add)
-    new_preorderer(reader.source, rules_for(reader.source, "head-final"), symbols.add)
-    return Bitext(
-        *_merge_side([chunk[:4] for chunk in chunks], symbols.words),
-        *_merge_side([chunk[4:8] for chunk in chunks], Vocabulary().words),
-        np.concatenate([chunk.origins + number * _CHUNK for number, chunk in enumerate(chunks)]),
-        np.sum([chunk.unusable for chunk in chunks], axis=0),
-    )
+def tokenise_text(reader: Reader, rows: Sequence[Sequence[str]]) -> tuple[Ragged, list[str]]:
+    """Return the words of sentences in the target language, and the vocabulary that numbers them."""
+    protected = [protect(text, reader.target, reader.source).text for (text,) in rows]
+    sentences = read_targets(protected, reader.target, reader.endings_apart, tagged=False)
+    words = Vocabulary()
+    word_id = cache(words.add)
+    return ragged([list(map(word_id, sentence.words)) for sentence in sentences if sentence]), words.words

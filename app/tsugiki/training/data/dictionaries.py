@@ -1,11 +1,13 @@
 """Dictionaries in the EDICT format, reduced to a few short glosses for each headword."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.errors import InputError
+from tsugiki.model.parts import Arrays, pack_words, unpack_words
 from tsugiki.text.japanese.romaji import hepburn
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.scripts import CJK, KATAKANA, TO_KATAKANA
@@ -14,6 +16,7 @@ MAX_GLOSS_WORDS = 4
 
 _UNCOMMON = 4  # what an entry costs for lacking the mark of a common word
 _SENSES = 3
+_GLOSS_PROBABILITY = 0.3
 _SHORTEST_COMPOUND = 4  # characters
 
 _LINE = re.compile(r"(\S+) (?:\[(\S+)\] )?/(.*)")
@@ -134,3 +137,24 @@ def read_edict(
             senses = ranked[:1]
         found.entries.extend((headword, gloss) for gloss in senses)
     return found
+
+
+def read_dictionaries(paths: Sequence[Path], source: str, target: str) -> Arrays:
+    tokenize = Analyzer(source).tokenize
+    glosses, entries = read_edict(paths, source, target, lambda word: len(tokenize([word])[0]) == 1)
+    return {
+        "headwords": pack_words(list(glosses)),
+        "glosses": pack_words(list(glosses.values())),
+        "entries": pack_words([side for entry in entries for side in entry]),
+    }
+
+
+def dictionary_entries(read: Arrays) -> list[tuple[str, str]]:
+    sides = unpack_words(read["entries"])
+    return list(zip(sides[::2], sides[1::2], strict=True))
+
+
+def dictionary_translations(part: Arrays) -> Iterator[tuple[str, str, float]]:
+    for headword, gloss in zip(unpack_words(part["headwords"]), unpack_words(part["glosses"]), strict=True):
+        for spelling in dict.fromkeys((gloss, gloss.lower())):
+            yield headword.lower(), spelling, _GLOSS_PROBABILITY

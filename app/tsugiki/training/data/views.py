@@ -6,7 +6,7 @@ import numpy as np
 
 from tsugiki.analysis.preorder.preorderer import Preorderer, arrange
 from tsugiki.backends.search.source import original_order, slot_symbols
-from tsugiki.core.arrays import NONE, Ints, Longs, Ragged, row_numbers, select
+from tsugiki.core.arrays import NONE, Ints, Longs, Ragged, Records, row_numbers, select
 from tsugiki.training.data.bitext import Bitext
 
 
@@ -14,15 +14,15 @@ class View(NamedTuple):
     slots: Ragged
     symbols: Ints  # [position in the corpus, source factor]
     tokens: Longs  # each position's index among the corpus's tokens, or NONE
-    anchors: Ints
+    ties: Records
 
 
 def view_of(bitext: Bitext, preorderer: Preorderer | None) -> View:
     slots = arrange(preorderer, bitext.source) if preorderer else original_order(bitext.source)
     symbols, indices = slot_symbols(bitext.source, slots, preorderer.particles if preorderer else None)
-    return View(
-        slots, symbols, indices, np.where(indices == NONE, 0, bitext.source_anchors[indices]).astype(np.int32)
-    )
+    ties = bitext.source_ties[indices]
+    ties[indices == NONE] = 0
+    return View(slots, symbols, indices, ties)
 
 
 def links_to_slots(links: Ragged, view: View) -> Ragged:

@@ -1,19 +1,24 @@
 """Interpolated n-gram estimation: modified Kneser-Ney (Chen and Goodman 1998) or Witten-Bell."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import rel_entr
 
 from tsugiki.backends.lm.query import StoredLanguageModel
-from tsugiki.core.arrays import Bytes, Doubles, Flags, Ints, Longs, Ragged, offsets_of, row_numbers
+from tsugiki.core.arrays import Doubles, Flags, Floats, Ints, Longs
 from tsugiki.core.costs import to_costs
 from tsugiki.core.trie import Trie
-from tsugiki.core.vocabulary import BEGIN, END, UNKNOWN
-
-Smoothing = Literal["kneser-ney", "witten-bell"]
+from tsugiki.core.vocabulary import UNKNOWN
+from tsugiki.training.counting.hashes import find_hashes, number_hashes
+from tsugiki.training.counting.tally import pair_keys
+from tsugiki.training.lm.counting import Counted, Smoothing, count_counts, unigram_hashes
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+
+_NO_DISCOUNTS = np.zeros(4)
+_MASS_DISCOUNT = 0.7  # an n-gram is met less often in new text than where it was counted
 
 
 class Estimate(NamedTuple):
@@ -27,17 +32,18 @@ class Estimate(NamedTuple):
 class _Level(NamedTuple):
     """The distinct n-grams of one length, sorted. Prefixes and suffixes index the level below."""
 
-    prefixes: Longs
-    suffixes: Longs
-    labels: Longs
-    counts: Longs
-    mass: Any  # the counts, weighted
-    opens_sentence: Flags
+    prefixes: Ints
+    suffixes: Ints
+    labels: Ints
+    counts: Any
+    totals: Any
+    mass: Floats
+    discounts: Doubles
 
 
-def discounts(counts: Ints | Longs) -> Doubles:
+def discounts(counts_of_counts: Longs) -> Doubles:
     """Return what modified Kneser-Ney takes off counts of 0, 1, 2, and 3 or more."""
-    seen = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
+    seen = counts_of_counts[1:5]
     if seen.all():
         ranks = np.arange(1, 4)
         found = ranks - (ranks + 1) * seen[0] / (seen[0] + 2 * seen[1]) * seen[1:] / seen[:3]
@@ -46,76 +52,93 @@ def discounts(counts: Ints | Longs) -> Doubles:
     return np.append(0, FALLBACK_DISCOUNTS)
 
 
-def _count(sentences: Ragged, token_count: int, order: int, weights: Bytes | None) -> list[_Level]:
-    offsets = offsets_of(np.diff(sentences.offsets) + 2)
-    text = np.full(offsets[-1], END, np.int64)
-    text[offsets[:-1]] = BEGIN
-    text[np.arange(len(sentences.values)) + 2 * row_numbers(sentences) + 1] = sentences.values
+def _linked(counted: Counted, token_count: int, smoothing: Smoothing) -> list[_Level]:
+    """Turn the hashes into places. The counted levels are used up, so that they are not held twice."""
 
-    tokens, nothing = np.arange(token_count), np.zeros(token_count, np.int64)
-    counts = np.bincount(text[text != BEGIN], minlength=token_count)
-    levels = [_Level(nothing, nothing, tokens, counts, counts, tokens == BEGIN)]
-    weights = None if weights is None or weights.max() == 1 else np.repeat(weights, np.diff(offsets))
-    numbers, starts = text.copy(), np.arange(len(text))  # numbers[i] is the n-gram that starts at i
-    for length in range(1, order):
-        starts = starts[text[starts + length - 1] != END]
-        keys = numbers[starts] << 32 | text[starts + length]
-        keys, found, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        suffixes = np.zeros(len(keys), np.int64)
-        suffixes[found] = numbers[starts + 1]
-        numbers[starts] = found
-        prefixes, mass = keys >> 32, counts if weights is None else np.bincount(found, weights[starts])
-        levels.append(
-            _Level(prefixes, suffixes, keys & 0xFFFFFFFF, counts, mass, levels[-1].opens_sentence[prefixes])
-        )
+    def taken(counts_of_counts: Longs) -> Doubles:
+        return discounts(counts_of_counts) if smoothing == "kneser-ney" else _NO_DISCOUNTS
+
+    tokens, nothing = np.arange(token_count), np.zeros(token_count, np.int32)
+    counts = counted.unigrams.at(tokens).astype(np.int64)
+    totals = np.full(token_count, counts.sum() + np.count_nonzero(counts) * (smoothing == "witten-bell"))
+    mass = np.full(token_count, np.inf, np.float32)
+    levels = [
+        _Level(nothing, nothing, tokens.astype(np.int32), counts, totals, mass, taken(count_counts(counts)))
+    ]
+    hashes = unigram_hashes(tokens)
+    for counts_of_counts in counted.counts_of_counts:
+        ngrams, below = counted.levels.pop(0), number_hashes(hashes)[0]
+        prefixes, suffixes = (find_hashes(below, ngrams[name].copy()) for name in ("prefix", "suffix"))
+        order = np.argsort(pair_keys(prefixes, ngrams["label"]))
+        hashes, *columns = (ngrams[name][order] for name in ("hash", "label", "count", "total", "mass"))
+        levels.append(_Level._make((prefixes[order], suffixes[order], *columns, taken(counts_of_counts))))
     return levels
 
 
-def _own_shares(level: _Level, above: _Level | None, smoothing: Smoothing) -> Doubles:
-    """Return the part of each n-gram's probability that does not come from the shorter context."""
-    counts = level.counts
-    if smoothing == "witten-bell":
-        return counts / np.bincount(level.prefixes, counts + (counts > 0))[level.prefixes]
-    if above is not None:
-        continuations = np.bincount(above.suffixes, minlength=len(counts))
-        counts = np.where(level.opens_sentence, counts, continuations)
-    totals = np.bincount(level.prefixes, counts)[level.prefixes]
-    return (counts - discounts(counts)[np.minimum(counts, 3)]) / totals
+def _interpolate(levels: Sequence[_Level], kept: Sequence[Flags]) -> tuple[list[Doubles], list[Doubles]]:
+    """Return each level's probabilities, and the back-off weights of its contexts."""
+    seen = levels[0].counts
+    lower = np.array([1 / (np.count_nonzero(seen) + (seen[UNKNOWN] == 0))])
+    probabilities, backoffs = [], list[Any]()
+    for level, own in zip(levels, kept, strict=True):
+        shares = (level.counts - level.discounts[np.minimum(level.counts, 3)]) / level.totals * own
+        backoffs.append(np.maximum(1 - np.bincount(level.prefixes, shares, len(lower)), 1e-9))
+        lower = shares + backoffs[-1][level.prefixes] * lower[level.suffixes]
+        probabilities.append(lower)
+    return probabilities, backoffs
 
 
-def estimate(
-    sentences: Ragged,
-    token_count: int,
-    order: int,
-    smoothing: Smoothing = "kneser-ney",
-    min_counts: Sequence[int] = (1,),
-    weights: Bytes | None = None,
-) -> Estimate:
-    """Estimate a model of tokens below `token_count`.
+def _most_missed(levels: Sequence[_Level], most: int) -> list[Flags]:
+    """Keep the n-grams whose loss would add most entropy (after Stolcke 1998), and their parts."""
+    probabilities = _interpolate(levels, [np.ones(len(level.labels), np.bool_) for level in levels])[0]
+    worths = [levels[0].mass.copy()]
+    for level, own, below in zip(levels[1:], probabilities[1:], probabilities, strict=False):
+        lower = np.minimum(below[level.suffixes], own)
+        gains = rel_entr(own, lower) + rel_entr(np.maximum(1 - own, 0), np.maximum(1 - lower, 1e-12))
+        worths.append(((level.mass - _MASS_DISCOUNT) / own * gains).astype(np.float32))
+    for length in range(len(levels) - 1, 1, -1):
+        for parts in (levels[length].prefixes, levels[length].suffixes):
+            np.maximum.at(worths[length - 1], parts, worths[length])
+    floor = np.partition(np.concatenate(worths[1:]), -most - 1)[-most - 1]
+    return [worth > floor for worth in worths]
 
-    `min_counts` are for bigrams, trigrams and so on, and the last serves the remaining lengths. They must
-    not fall, so that every kept n-gram has its prefix and its suffix. `weights` say how many times each
-    sentence counts towards them.
+
+def _with_counts_handed_down(levels: Sequence[_Level], kept: Sequence[Flags]) -> list[_Level]:
+    """Kneser-Ney counts an n-gram once for each longer one. Let it count for all of one that was pruned.
+
+    This is the revised Kneser pruning of Siivola et al. (2007).
     """
-    levels = _count(sentences, token_count, order, weights)
-    lower = np.array([1 / (np.count_nonzero(levels[0].counts) + (levels[0].counts[UNKNOWN] == 0))])
-    kept_below = np.ones(1, bool)
-    fanout, labels, probabilities = [], [np.zeros(1, np.int64)], [np.ones(1)]
-    backoffs: list[Any] = []
-    for length, (level, above) in enumerate(zip(levels, [*levels[1:], None], strict=True)):
-        kept = level.mass >= (min_counts[min(length, len(min_counts)) - 1] if length else 0)
-        shares = _own_shares(level, above, smoothing) * kept
-        left_over = 1 - np.bincount(level.prefixes, shares, len(lower))
-        lower = shares + left_over[level.prefixes] * lower[level.suffixes]
-        fanout.append(np.bincount(level.prefixes[kept], minlength=len(kept_below))[kept_below])
-        backoffs.append(left_over[kept_below])
-        labels.append(level.labels[kept])
-        probabilities.append(lower[kept])
-        kept_below = kept
-    fanout.append(np.zeros(len(labels[-1]), np.int64))
-    backoffs.append(np.ones(len(labels[-1])))
-    trie = Trie(np.concatenate(fanout).astype(np.int32), np.concatenate(labels).astype(np.int32))
-    return Estimate(trie, np.log(np.concatenate(probabilities)), np.log(np.concatenate(backoffs)))
+    revised = list(levels)
+    for length in range(len(levels) - 1, 0, -1):
+        level, below = revised[length], revised[length - 1]
+        added = np.bincount(level.suffixes, (level.counts - 1) * ~kept[length], len(below.labels))
+        totals = below.totals + np.bincount(below.prefixes, added)[below.prefixes]
+        revised[length - 1] = below._replace(counts=below.counts + added.astype(np.int32), totals=totals)
+    return revised
+
+
+def estimate(counted: Counted, token_count: int, smoothing: Smoothing, most: int) -> Estimate:
+    """Estimate a model of tokens below `token_count`, with at most `most` n-grams beside the unigrams."""
+    levels = _linked(counted, token_count, smoothing)
+    kept = [np.ones(len(level.labels), np.bool_) for level in levels]
+    if sum(map(len, kept[1:])) > most:
+        kept = _most_missed(levels, most)
+        levels = _with_counts_handed_down(levels, kept) if smoothing == "kneser-ney" else levels
+    probabilities, backoffs = _interpolate(levels, kept)
+    contexts, leaves = [np.ones(1, np.bool_), *kept[:-1]], np.count_nonzero(kept[-1])
+    fanout = [
+        np.bincount(level.prefixes[own], minlength=len(below))[below]
+        for level, own, below in zip(levels, kept, contexts, strict=True)
+    ]
+    labels = [level.labels[own] for level, own in zip(levels, kept, strict=True)]
+    return Estimate(
+        Trie(
+            np.concatenate([*fanout, np.zeros(leaves, np.int64)]).astype(np.int32),
+            np.concatenate([np.zeros(1, np.int32), *labels]),
+        ),
+        np.log(np.concatenate([np.ones(1), *map(np.compress, kept, probabilities)])),
+        np.log(np.concatenate([*map(np.compress, contexts, backoffs), np.ones(leaves)])),
+    )
 
 
 def quantise(model: Estimate, tokens: Ints) -> StoredLanguageModel:

@@ -1,7 +1,4 @@
-"""From instances to distinct rules with their probabilities.
-
-A large corpus has a hundred million instances, so the arrays are narrow and the loops make no copies.
-"""
+"""From one partition's instances, which hold all those of their source sides, to its distinct rules."""
 
 from typing import NamedTuple
 
@@ -10,112 +7,111 @@ import numpy as np
 from tsugiki.backends.search.features import ORIENTATIONS
 from tsugiki.core.arrays import Doubles, Floats, Ints, Longs, Records
 from tsugiki.core.compiled import routine
-from tsugiki.errors import InputError
+from tsugiki.core.costs import to_costs
+from tsugiki.training.counting.hashes import number_hashes
+from tsugiki.training.lm.counting import count_counts
 from tsugiki.training.lm.estimation import discounts
+from tsugiki.training.rules.instances import rule_hashes
+from tsugiki.training.rules.pruning import Pruning, best_of_each_source, expected_uses, highest, worth
+
+DISTINCT_RULE = np.dtype(
+    [
+        ("source", np.int64),
+        ("target", np.int64),
+        ("mass", np.float32),  # its count, weighted
+        ("taken", np.float32),  # what smoothing takes off that
+    ]
+)
+# A rule that has a chance of a place in the table.
+CANDIDATE = np.dtype(
+    [
+        ("source", np.int64),
+        ("target", np.int64),
+        ("block", np.int32),  # where its best-aligned instance is
+        ("cut", np.int32),
+        ("lexical", np.float32),
+        ("count", np.int32),
+        ("uses", np.float32),  # how often new text is expected to have it
+        ("orientation_costs", np.uint8, (2 * ORIENTATIONS,)),
+    ],
+    align=True,
+)
 
 _ORIENTATION_PRIOR = 0.5
-_LAST_KEY = np.iinfo(np.int64).max
+_SPARE_TRANSLATIONS = 2  # times the table's limit, as the inverse probabilities may yet change their ranks
 
 
-class Grouped(NamedTuple):
-    """Rule r has the instances order[starts[r]:starts[r + 1]]."""
+class CountingPlan(NamedTuple):
+    weights: Doubles  # of each block
+    pruning: Pruning
+    most: int  # candidates from each partition
 
-    order: Ints
-    starts: Ints
+
+class _Rules(NamedTuple):
     examples: Ints  # each rule's best-aligned instance
-    mass: Ints  # its count, weighted
-
-
-class Probabilities(NamedTuple):
-    sources: Ints  # the same number for rules with the same source side
-    direct: Floats
-    inverse: Floats
+    counts: Ints
+    spread: Ints  # how many blocks have it
+    mass: Doubles
 
 
 @routine
-def _runs(keys: Longs, order: Longs) -> Ints:
-    """Number the distinct keys, given the order that sorts them."""
-    numbers, count = np.empty(len(keys), np.int32), 0
-    for place, at in enumerate(order):
-        count += place > 0 and keys[at] != keys[order[place - 1]]
-        numbers[at] = count
-    return numbers
-
-
-@routine
-def _gather(instances: Records, order: Ints) -> Grouped:
-    starts, count = np.empty(len(order) + 1, np.int32), 0
-    examples, mass = np.empty(len(order), np.int32), np.zeros(len(order), np.int32)
-    for place, at in enumerate(order):
-        instance, best = instances[at], instances[examples[count - 1] if count else at]
-        if not count or instance.source != best.source or instance.target != best.target:
-            starts[count], examples[count] = place, at
-            count += 1
-        elif (instance.lexical, -at) > (best.lexical, -examples[count - 1]):
-            examples[count - 1] = at
-        mass[count - 1] += instance.weight
-    starts[count] = len(order)
-    return Grouped(order, starts[: count + 1], examples[:count], mass[:count])
-
-
-def group(instances: Records) -> Grouped:
-    """Instances that hold a barred token are left out."""
-    if len(instances) > np.iinfo(np.int32).max // 2:
-        raise InputError("The corpus gives over a billion rules. Lower max_words, or train on a part of it.")
-    keys, is_barred = instances["source"] * 31, np.isinf(instances["lexical"])
-    keys += instances["target"]
-    keys[is_barred] = _LAST_KEY
-    order = np.argsort(keys)[: len(keys) - np.count_nonzero(is_barred)].astype(np.int32)
-    del keys
-    return _gather(instances, order)
-
-
-@routine
-def _smoothed(grouped: Grouped, given: Ints, outcome: Ints, discount: Doubles) -> Floats:
-    """Return Kneser-Ney smoothed log p(outcome | given) of each rule (Foster et al. 2006)."""
-    size = len(given)
-    totals, taken, variety = np.zeros(size, np.int32), np.zeros(size, np.float32), np.zeros(size, np.int32)
-    scores = np.empty(size, np.float32)
-    for rule, mass in enumerate(grouped.mass):
-        count = grouped.starts[rule + 1] - grouped.starts[rule]
-        scores[rule] = mass * (1 - discount[min(count, 3)] / count)
-        totals[given[rule]] += mass
-        taken[given[rule]] += mass - scores[rule]
-        variety[outcome[rule]] += 1
-    for rule in range(size):
-        shared = taken[given[rule]] * variety[outcome[rule]] / size
-        scores[rule] = np.log((scores[rule] + shared) / totals[given[rule]])
-    return scores
-
-
-def probabilities(instances: Records, grouped: Grouped) -> Probabilities:
-    def numbered(side: str) -> Ints:
-        hashes = instances[side][grouped.examples]
-        return _runs(hashes, np.argsort(hashes))
-
-    sources, targets, discount = numbered("source"), numbered("target"), discounts(np.diff(grouped.starts))
-    return Probabilities(
-        sources,
-        _smoothed(grouped, sources, targets, discount),
-        _smoothed(grouped, targets, sources, discount),
+def _gather(instances: Records, rules: Ints, size: int, weights: Doubles) -> _Rules:
+    """`rules` numbers the rule of each instance. The instances come block by block."""
+    found = _Rules(
+        np.empty(size, np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size)
     )
+    best, blocks = np.full(size, -np.inf, np.float32), np.full(size, -1, np.int32)
+    for at, rule in enumerate(rules):
+        instance = instances[at]
+        if instance.lexical > best[rule]:
+            best[rule], found.examples[rule] = instance.lexical, at
+        found.counts[rule] += 1
+        found.spread[rule] += blocks[rule] != instance.block
+        found.mass[rule] += weights[instance.block]
+        blocks[rule] = instance.block
+    return found
 
 
-@routine
-def orientation_scores(instances: Records, grouped: Grouped, rules: Longs) -> Floats:
-    """Return the log probabilities of some rules' orientations, as [orientation, rule]."""
-    overall = np.ones(2 * ORIENTATIONS)
-    for instance in instances:
-        for side in range(2):
-            overall[side * ORIENTATIONS + instance.orientations[side]] += 1
-    prior = _ORIENTATION_PRIOR * overall / (len(instances) + ORIENTATIONS)
-    scores, times = np.empty((len(prior), len(rules)), np.float32), np.empty(len(prior))
-    for column, rule in enumerate(rules):
-        own = grouped.order[grouped.starts[rule] : grouped.starts[rule + 1]]
-        times[:] = 0
-        for at in own:
-            for side in range(2):
-                times[side * ORIENTATIONS + instances[at].orientations[side]] += 1
-        for kind in range(len(prior)):
-            scores[kind, column] = np.log((times[kind] + prior[kind]) / (len(own) + _ORIENTATION_PRIOR))
-    return scores
+def _orientation_scores(instances: Records, owners: Longs, size: int) -> Floats:
+    """Return a row of log probabilities for each candidate. `owners` has each instance's, or `size`."""
+    scores = []
+    for side in instances["orientations"].T:
+        times = np.bincount(owners * ORIENTATIONS + side, minlength=(size + 1) * ORIENTATIONS)
+        times = times.reshape(-1, ORIENTATIONS)
+        prior = _ORIENTATION_PRIOR * (times.sum(axis=0) + 1) / (len(instances) + ORIENTATIONS)
+        scores.append(np.log((times + prior) / (times.sum(axis=1, keepdims=True) + _ORIENTATION_PRIOR)))
+    return np.hstack(scores, dtype=np.float32)[:size]
+
+
+def count_partition(plan: CountingPlan, instances: Records) -> tuple[Records, Records]:
+    """Return every rule as a DISTINCT_RULE, and the most promising as CANDIDATEs."""
+    index, numbers = number_hashes(rule_hashes(instances))
+    rules = _gather(instances, numbers, len(index.hashes), plan.weights)
+    examples = instances.take(rules.examples)
+    distinct = np.empty(len(examples), DISTINCT_RULE)
+    distinct["source"], distinct["target"], distinct["mass"] = (
+        examples["source"],
+        examples["target"],
+        rules.mass,
+    )
+    discount = discounts(count_counts(rules.counts))[np.minimum(rules.counts, 3)]
+    distinct["taken"] = rules.mass * discount / rules.counts
+
+    sources = number_hashes(distinct["source"].copy())[1]
+    direct = np.log((rules.mass - distinct["taken"]) / np.bincount(sources, rules.mass)[sources])
+    uses = expected_uses(rules.counts, rules.spread, rules.mass, examples["size"], examples["lexical"])
+    kept = np.flatnonzero((examples["size"] <= plan.pruning.rare_rule_size) | (rules.counts > 1))
+    merit, limit = direct + 0.1 * examples["lexical"], _SPARE_TRANSLATIONS * plan.pruning.table_limit
+    kept = kept[best_of_each_source(sources[kept], merit[kept], limit)]
+    kept = kept[highest(worth(uses[kept], direct[kept], -np.inf), plan.most)]
+
+    candidates, owners = np.zeros(len(kept), CANDIDATE), np.full(len(examples), len(kept))
+    for field in ("source", "target", "block", "cut", "lexical"):
+        candidates[field] = examples[field][kept]
+    candidates["count"], candidates["uses"], owners[kept] = (
+        rules.counts[kept],
+        uses[kept],
+        np.arange(len(kept)),
+    )
+    candidates["orientation_costs"] = to_costs(_orientation_scores(instances, owners[numbers], len(kept)))
+    return distinct, candidates

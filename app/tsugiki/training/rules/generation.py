@@ -27,7 +27,7 @@ class Paradigms(NamedTuple):
 
 
 def paradigms_of(side: TargetSide) -> Paradigms:
-    counts = np.bincount(side.plain_text, minlength=len(side.lemma))
+    counts = side.plain_counts
     order = np.lexsort((-counts, side.lemma)).astype(np.int32)
     order = order[
         (counts[order] > 0) | np.append(True, np.diff(side.lemma[order]) > 0)

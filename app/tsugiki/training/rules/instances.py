@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tsugiki.backends.search.cuts import MAX_TARGET, AlignedCorpus
 from tsugiki.backends.search.tables import MAX_SOURCE
-from tsugiki.core.arrays import NONE, Floats, Ints, Record, Records, mix
+from tsugiki.core.arrays import NONE, Floats, Ints, Longs, Record, Records, mix
 from tsugiki.core.compiled import kernel, routine
 from tsugiki.core.vocabulary import VARIABLE
 
@@ -14,13 +15,22 @@ INSTANCE = np.dtype(
     [
         ("source", np.int64),  # hashes of the two sides
         ("target", np.int64),
-        ("lexical", np.float32),  # -inf if it holds a barred token
+        ("lexical", np.float32),  # -inf if it is barred
+        ("cut", np.int32),  # its place among the cuts of its block
+        ("block", np.int32),
         ("size", np.uint8),
-        ("weight", np.uint8),
+        ("filler", np.uint8),  # NumPy copies records of 32 bytes far faster than those of 31
         ("orientations", np.uint8, (2,)),
     ]
 )
 LEXICAL, LOOSE, NEGATED = range(3)
+
+
+class Units(NamedTuple):
+    """For each token, its bits as in TIE. A rule may write only the units that its own source words allow."""
+
+    allowed: NDArray[np.uint16]
+    written: NDArray[np.uint16]
 
 
 class Spelled(NamedTuple):
@@ -90,9 +100,18 @@ def _blank(count: int) -> Spelled:
     )
 
 
+@kernel
+def _bits(units: NDArray[np.uint16], base: int, positions: Ints, side: int, size: int) -> int:
+    found = 0
+    for at in range(size):
+        if positions[side, at] >= 0:
+            found |= units[base + positions[side, at]]
+    return found
+
+
 @routine
-def hash_cuts(corpus: AlignedCorpus, cuts: Records) -> Records:
-    instances, one = np.empty(len(cuts), INSTANCE), _blank(1)
+def hash_cuts(corpus: AlignedCorpus, units: Units, cuts: Records) -> Records:
+    instances, one = np.zeros(len(cuts), INSTANCE), _blank(1)
     positions = np.empty((2, max(MAX_SOURCE, MAX_TARGET)), np.int32)
     for number in range(len(cuts)):
         cut, instance = cuts[number], instances[number]
@@ -103,6 +122,9 @@ def hash_cuts(corpus: AlignedCorpus, cuts: Records) -> Records:
         for at in range(target_size):
             instance.target = mix(instance.target, one.targets[0, at])
         instance.lexical = one.sums[0, 0, LEXICAL] + one.sums[0, 1, LEXICAL]
+        written = _bits(units.written, corpus.target_offsets[cut.sentence], positions, 1, target_size)
+        if written & ~_bits(units.allowed, corpus.source_offsets[cut.sentence], positions, 0, source_size):
+            instance.lexical = -np.inf
         instance.orientations[0], instance.orientations[1] = cut.orientations[0], cut.orientations[1]
     return instances
 
@@ -118,3 +140,18 @@ def spell_cuts(corpus: AlignedCorpus, cuts: Records) -> Spelled:
                     if positions[1, target] == link.target:
                         out.links[number, target] |= 1 << source
     return out
+
+
+@kernel
+def rule_hash(source: int, target: int) -> int:
+    """The source is mixed once more, or the sides' hashes could cancel each other."""
+    return mix(mix(0, source), target)
+
+
+@routine
+def rule_hashes(rules: Records) -> Longs:
+    """Return a hash for each record that has the hashes of a source and a target side."""
+    hashes = np.empty(len(rules), np.int64)
+    for at, rule in enumerate(rules):
+        hashes[at] = rule_hash(rule.source, rule.target)
+    return hashes
