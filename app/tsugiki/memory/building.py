@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tsugiki.memory.lookup import key_of
 from tsugiki.memory.variables import normal, template, variables
 from tsugiki.text.document import split_sentences
-from tsugiki.text.passage import LETTER
+from tsugiki.text.reading.sentences import LETTER
 
 _STOP_INSIDE = re.compile(r"[.!?][\"'”’)]*\s+\S|[。！？].")
 _MOST_UNEVEN = 2  # times that a sentence's share of one side may be its share of the other

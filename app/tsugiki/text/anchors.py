@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tsugiki.text.markers import LITERAL, MARKERS, NUMBER, YEAR
 from tsugiki.text.quantities import english_numbers, han_numbers
 from tsugiki.text.quantities.amounts import LARGEST_WORD
+from tsugiki.text.quantities.times import MONTHS
 from tsugiki.text.reading.edits import Span
 
 
@@ -17,7 +18,6 @@ class Anchor(NamedTuple):
     strict: bool
 
 
-_MONTHS = "january february march april may june july august september october november december"
 _OTHER_WORDS = {
     0: "ゼロ",
     1: "once single ひとつ ひとり 独り 一日 ついたち 元日",
@@ -31,7 +31,7 @@ _OTHER_WORDS = {
 
 def _known_words() -> dict[str, Anchor]:
     values = english_numbers.CARDINALS | english_numbers.ORDINALS
-    for value, month in enumerate(_MONTHS.split(), 1):
+    for value, month in enumerate(map(str.lower, MONTHS), 1):
         values |= {month: value, month[:3]: value, month[:3] + ".": value}
     values |= {word: value for value, words in _OTHER_WORDS.items() for word in words.split()}
     numerals = han_numbers.DIGITS | {"十": 10, "十一": 11, "十二": 12}

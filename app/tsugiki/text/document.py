@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tsugiki.errors import InputError, check_choice
-from tsugiki.text.passage import LETTER, Passage
+from tsugiki.text.passage import Passage
 from tsugiki.text.reading.edits import Edit
 from tsugiki.text.reading.marked import MarkedText
 from tsugiki.text.reading.markup import MAX_DEPTH, split_markup
 from tsugiki.text.reading.plain_text import lift_inline_marks, split_layout
+from tsugiki.text.reading.sentences import LETTER
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.wording import ExactMatch, Terms, Units, Wording

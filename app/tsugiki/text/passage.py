@@ -13,8 +13,7 @@ from tsugiki.text.reading.edits import Edit, Role
 from tsugiki.text.reading.marked import MarkedText
 from tsugiki.text.reading.placeholders import is_unnumbered
 from tsugiki.text.reading.quotes import is_quote, target_marks
-from tsugiki.text.reading.sentences import DIVIDER, EMOJI, ORNAMENT, PARTICLE, label_end
-from tsugiki.text.reading.sentences import LETTER as LETTER
+from tsugiki.text.reading.sentences import DIVIDER, EMOJI, LETTER, ORNAMENT, PARTICLE, label_end
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
 from tsugiki.text.wording import Wording

@@ -13,7 +13,7 @@ from tsugiki.formats.files.opening import lines
 from tsugiki.formats.format import Contents, File, Task
 from tsugiki.formats.markdown.inline import Inline
 from tsugiki.formats.markdown.tokens import block_outline
-from tsugiki.text.passage import LETTER
+from tsugiki.text.reading.sentences import LETTER
 
 _DEEPEST = 60  # markdown-it passes over what is nested deeper
 
