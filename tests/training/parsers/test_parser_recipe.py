@@ -52,6 +52,7 @@ def test_the_recipe_learns_a_toy_grammar(tmp_path, language, require):
     (tmp_path / "plain.tsv").write_text("\n".join(plain), encoding="utf-8")
     student = Schedule(steps=60, batch_words=60, learning_rate=0.01)
     recipe = Recipe.read(SHIPPED_MODELS / "parsers" / language / "recipe.toml")._replace(
+        software=None,
         treebanks=["toy"],
         texts=[{"file": "plain.tsv", "column": 0}],
         encoder=tiny_encoder(tmp_path / "encoder", in_treebank + plain),

@@ -3,6 +3,9 @@
 import logging
 from typing import Any
 
+import numpy as np
+import torch
+from numpy.typing import NDArray
 from stanza.models import parser, tagger
 from stanza.models.depparse.trainer import GraphTrainer
 from stanza.models.pos.trainer import Trainer as TaggerTrainer
@@ -48,3 +51,10 @@ def new_trainer(
     if network == "tagger":
         return TaggerTrainer(tagger.parse_args(common + _TAGGER) | options, vocab, device=device)
     return GraphTrainer(parser.parse_args(common + _PARSER) | options, vocab, device=device)
+
+
+def load_weights(trainer: TaggerTrainer | GraphTrainer, weights: dict[str, NDArray[np.float32]]) -> None:
+    """Take weights from our graphs, which lack those that only training uses."""
+    trainer.model.load_state_dict(
+        {name: torch.from_numpy(array) for name, array in weights.items()}, strict=False
+    )

@@ -9,10 +9,11 @@ import numpy as np
 import onnx
 import stanza
 import torch
+from numpy.typing import NDArray
 
 from tsugiki.analysis.languages import LANGUAGES
 from tsugiki.analysis.parsing.parser_folder import ParserFolder
-from tsugiki.analysis.parsing.stanza_networks import new_trainer
+from tsugiki.analysis.parsing.stanza_networks import load_weights, new_trainer
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.errors import ModelError
 
@@ -82,17 +83,21 @@ class StanzaRoute:
             self._pipeline.attach(sentence, self._run(sentence, "pos,lemma,depparse"), arc_scores)
 
 
+def graph_weights(folder: ParserFolder, network: str) -> dict[str, NDArray[np.float32]]:
+    """Return the weights of the "tagger" or "parser", which keep Stanza's names and shapes."""
+    return {
+        tensor.name: onnx.numpy_helper.to_array(tensor).astype(np.float32)
+        for graph in _GRAPHS[network]
+        for tensor in onnx.load_from_string(folder.read(graph)).graph.initializer
+    }
+
+
 def write_stanza_models(folder: ParserFolder, target: Path) -> None:
-    """Rebuild Stanza's checkpoints from the graphs, whose weights keep Stanza's names and shapes."""
+    """Rebuild Stanza's checkpoints from the graphs."""
     resources: dict[str, Any] = {"lang_name": folder.code, "packages": {"default": {}}}
     for network, options in folder.tables["networks"].items():
-        weights = {
-            tensor.name: torch.from_numpy(onnx.numpy_helper.to_array(tensor).astype(np.float32))
-            for graph in _GRAPHS[network]
-            for tensor in onnx.load_from_string(folder.read(graph)).graph.initializer
-        }
         trainer = new_trainer(network, options, folder.tables["vocabularies"], "cpu")
-        trainer.model.load_state_dict(weights, strict=False)  # the graphs lack what only training uses
+        load_weights(trainer, graph_weights(folder, network))
         processor = _PROCESSORS[network]
         (target / folder.code / processor).mkdir(parents=True)
         trainer.save(str(target / folder.code / processor / "compact.pt"))

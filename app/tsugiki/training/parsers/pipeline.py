@@ -8,6 +8,7 @@ from tsugiki.analysis.languages import LANGUAGES
 from tsugiki.analysis.parsing.parser_folder import write_parser_folder
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.words.chinese import SEGMENTER, simplify
+from tsugiki.training.parsers.continuing import teach_software
 from tsugiki.training.parsers.corpus import Corpus
 from tsugiki.training.parsers.export import export_graphs
 from tsugiki.training.parsers.lemma_tables import lemma_tables
@@ -78,4 +79,8 @@ def train_parsers(recipe: Recipe, data: Path, work: Path, out: Path, device: str
     if recipe.irregular_forms is not None:
         treebank = read_treebank(data, recipe.treebanks[0], "train")
         tables["lemmas"] = lemma_tables(treebank, text, recipe.irregular_forms)
-    write_parser_folder(out, recipe.language, tables, graphs)
+    if recipe.software:
+        write_parser_folder(labelled.with_suffix(""), recipe.language, tables, graphs)
+        teach_software(recipe, data, labelled.with_suffix(""), out, device)
+    else:
+        write_parser_folder(out, recipe.language, tables, graphs)

@@ -3,13 +3,15 @@
 import lzma
 import random
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tsugiki.analysis.conllu import read_conllu
 from tsugiki.analysis.languages import LANGUAGES, Language, Tokenize
+from tsugiki.analysis.parsing.vocabulary import RESERVED
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.training.parsers.corpus import DEV, LABEL_COLUMNS, PLAIN, UNLABELLED, Corpus, Token
 from tsugiki.training.parsers.recipe import Recipe
@@ -48,12 +50,18 @@ def _tokens(language: Language, sentence: Sentence) -> list[Token]:
     return [Token(*token) for token in zip(*columns, strict=True)]
 
 
+def sampled_rows(data: Path, source: dict[str, Any], seed: int) -> list[tuple[str, ...]]:
+    """Return distinct rows of a recipe's file: its one `column` if the recipe names one, or else all."""
+    columns = slice(source["column"], source["column"] + 1) if "column" in source else slice(None)
+    lines = _read(data / source["file"]).rstrip("\n").split("\n")
+    rows = list(dict.fromkeys(tuple(line.split("\t")[columns]) for line in lines))
+    chosen = random.Random(seed).sample(rows, min(len(rows), source.get("most", len(rows))))
+    return chosen * source.get("repeats", 1)
+
+
 def plain_texts(recipe: Recipe, data: Path) -> Iterator[str]:
     for source in recipe.texts:
-        lines = _read(data / source["file"]).rstrip("\n").split("\n")
-        texts = list(dict.fromkeys(line.split("\t")[source["column"]] for line in lines))
-        chosen = random.Random(recipe.seed).sample(texts, min(len(texts), source.get("most", len(texts))))
-        yield from chosen * source.get("repeats", 1)
+        yield from (text for (text,) in sampled_rows(data, source, recipe.seed))
 
 
 def _pack(examples: list[_Example], names: dict[str, list[str]]) -> Corpus:
@@ -76,6 +84,19 @@ def _pack(examples: list[_Example], names: dict[str, list[str]]) -> Corpus:
         np.array(tokens),
         {column: np.array(values) for column, values in labels.items()},
     )
+
+
+def from_trees(
+    code: str, treebank: list[Sentence], others: list[Sentence], vocabularies: dict[str, list[str]]
+) -> Corpus:
+    """Return a corpus of finished trees, whose labels are numbered as in a parser's vocabularies."""
+    examples = [
+        _Example(_tokens(LANGUAGES[code], replace(tree, xpos=[])), group, tree)
+        for group, trees in ((0, treebank), (PLAIN, others))
+        for tree in trees
+        if 0 < len(tree) <= LONGEST_TEXT
+    ]
+    return _pack(examples, {column: vocabularies[column][len(RESERVED) :] for column in LABEL_COLUMNS})
 
 
 def prepare(

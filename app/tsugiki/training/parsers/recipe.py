@@ -15,6 +15,22 @@ class Schedule(NamedTuple):
         return min(20 * (step + 1) / self.steps, 1 - step / self.steps)
 
 
+class Software(NamedTuple):
+    """The step in which the English networks learn labels and commands."""
+
+    pairs: list[dict[str, Any]]  # files of English and Japanese, and at most how many pairs of each
+    prose: list[dict[str, Any]]  # as the recipe's texts; the networks label it themselves beforehand
+    title_cased: float  # the share of short strings that are also learnt with a capital on each word
+    words: int  # how many the vocabulary gains
+    schedules: dict[str, Schedule]
+
+
+def _with_schedules(settings: dict[str, Any]) -> dict[str, Any]:
+    return settings | {
+        "schedules": {name: Schedule(**values) for name, values in settings["schedules"].items()}
+    }
+
+
 class Recipe(NamedTuple):
     language: str
     seed: int
@@ -33,11 +49,13 @@ class Recipe(NamedTuple):
     classes: int = 0  # entries at each level of a vocabulary's word classes, if more than its size implies
     own_trees: dict[str, Any] | None = None  # a CoNLL-U file that joins the first treebank, and its repeats
     variations: int = 0  # how often the encoder rewrites each sentence of a Chinese treebank
+    software: Software | None = None
 
     @staticmethod
     def read(path: Path) -> "Recipe":
-        settings = tomllib.loads(path.read_text(encoding="utf-8"))
-        settings["schedules"] = {name: Schedule(**values) for name, values in settings["schedules"].items()}
+        settings = _with_schedules(tomllib.loads(path.read_text(encoding="utf-8")))
+        if software := settings.get("software"):
+            settings["software"] = Software(**_with_schedules(software))
         if own := settings.get("own_trees"):
             own["file"] = path.parent / own["file"]
         return Recipe(**settings)

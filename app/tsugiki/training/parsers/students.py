@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from stanza.models.pos.data import DataBatch
 from torch import Tensor
 
 from tsugiki.analysis.languages import LANGUAGES, Keys
-from tsugiki.analysis.parsing.stanza_networks import new_trainer
+from tsugiki.analysis.parsing.stanza_networks import load_weights, new_trainer
 from tsugiki.analysis.parsing.vocabulary import RESERVED, ROOT_ID, Vocabulary
 from tsugiki.training.parsers.corpus import DEV, Corpus, Indices, training_batches
+from tsugiki.training.parsers.export import Weights
 from tsugiki.training.parsers.recipe import Recipe
 
 log = logging.getLogger(__name__)
@@ -42,9 +42,11 @@ def choose_entries(counts: Counter[str], keys: Keys, size: int, classes: int = 0
 
 
 class Lessons:
-    """The labelled text as batches of numbers."""
+    """The labelled text as batches of numbers, by the `given` vocabularies or by ones chosen for it."""
 
-    def __init__(self, recipe: Recipe, corpus: Corpus, device: str) -> None:
+    def __init__(
+        self, recipe: Recipe, corpus: Corpus, device: str, given: dict[str, list[str]] | None = None
+    ) -> None:
         self.recipe, self.corpus, self.device = recipe, corpus, device
         self.random = np.random.default_rng(recipe.seed)
         language = LANGUAGES[recipe.language]
@@ -62,7 +64,8 @@ class Lessons:
             for string, lower, count in zip(strings, lowered, counts.tolist(), strict=True):
                 seen[string] += count
                 seen[lower] += int(count * recipe.lower_cased) * (lower != string)
-            vocabulary = Vocabulary(choose_entries(seen, keys, size, recipe.classes), keys)
+            listed = given[name] if given else choose_entries(seen, keys, size, recipe.classes)
+            vocabulary = Vocabulary(listed, keys)
             self.vocabularies[name] = vocabulary.entries
             self.numbers[name] = np.array(
                 [self._known_and_hidden(vocabulary, keys, s) for s in (strings, lowered)]
@@ -140,7 +143,7 @@ def network_options(recipe: Recipe) -> dict[str, dict[str, Any]]:
     return recipe.networks | {"parser": recipe.networks["parser"] | {"use_upos": use_upos}}
 
 
-def _train(network: str, lessons: Lessons, shape: Callable[[Batch], Any]) -> Any:
+def _train(network: str, lessons: Lessons, start: Weights | None, shape: Callable[[Batch], Any]) -> Any:
     recipe = lessons.recipe
     schedule = recipe.schedules[network]
     torch.manual_seed(recipe.seed)
@@ -149,6 +152,8 @@ def _train(network: str, lessons: Lessons, shape: Callable[[Batch], Any]) -> Any
     for name, weights in trainer.model.named_parameters():
         if name.endswith("_emb.weight"):
             weights.data *= 0.2  # a rare word would never outgrow a start at unit variance
+    if start:
+        load_weights(trainer, start)
     (optimizer,) = (trainer.optimizers if network == "tagger" else trainer.optimizer).values()
     scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, schedule.rate_share)
     for step, batch in enumerate(islice(lessons.training(schedule.batch_words), schedule.steps), 1):
@@ -159,12 +164,14 @@ def _train(network: str, lessons: Lessons, shape: Callable[[Batch], Any]) -> Any
     return trainer
 
 
-def train_students(lessons: Lessons) -> dict[str, dict[str, NDArray[np.float32]]]:
-    """Return each network's weights, under Stanza's names."""
-    trainers = {}
+def train_students(lessons: Lessons, starts: dict[str, Weights] | None = None) -> dict[str, Weights]:
+    """Return each network's weights, under Stanza's names. Training goes on from `starts`, if given."""
+    trainers, starts = {}, starts or {}
     if LANGUAGES[lessons.recipe.language].has_tagger:
-        trainers["tagger"] = _train("tagger", lessons, _tagger_batch)
-    trainers["parser"] = _train("parser", lessons, lambda batch: _parser_batch(batch, trainers.get("tagger")))
+        trainers["tagger"] = _train("tagger", lessons, starts.get("tagger"), _tagger_batch)
+    trainers["parser"] = _train(
+        "parser", lessons, starts.get("parser"), lambda batch: _parser_batch(batch, trainers.get("tagger"))
+    )
     return {
         network: {name: weights.cpu().numpy() for name, weights in trainer.model.state_dict().items()}
         for network, trainer in trainers.items()
