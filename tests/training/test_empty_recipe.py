@@ -23,7 +23,7 @@ from tsugiki.paths import SHIPPED_MODELS
 from tsugiki.training.empty.carrying import Score, carry_over, score
 from tsugiki.training.empty.keyaki import Gold, read_treebank, read_trees
 from tsugiki.training.empty.parallel import main_person
-from tsugiki.training.empty.pipeline import Recipe, train_detector
+from tsugiki.training.empty.pipeline import Parallel, Recipe, train_detector
 
 ANALYZER = Analyzer("ja")
 HE = "(PP (NP (PRO 彼)) (P は)) (NP-SBJ *)"
@@ -137,7 +137,11 @@ def test_learns_detection_from_the_treebank_and_person_from_parallel_text(tmp_pa
     ]
     (tmp_path / "p.tsv").write_text("\n".join(rows), encoding="utf-8")
     recipe = Recipe.read(SHIPPED_MODELS / "empty-categories/recipe.toml")
-    train_detector(recipe._replace(treebank="t.tar.xz", parallel=["p.tsv"]), tmp_path, tmp_path / "out")
+    train_detector(
+        recipe._replace(treebank="t.tar.xz", parallel=[Parallel(["p.tsv"], 0.1, 1.0)]),
+        tmp_path,
+        tmp_path / "out",
+    )
     sentences = ANALYZER.parse(["靴を買いました。", "靴を買いましたか。", "彼は青い靴を買いました。"])
     assert ["".join(sentence.words) for sentence, _ in Detector(tmp_path / "out").restore(sentences)] == [
         "*pro:speaker*靴を買いました。",

@@ -7,14 +7,17 @@ from numpy.typing import NDArray
 
 from tsugiki.analysis.empty.features import (
     CLASSES,
+    HEARER,
     MOST_FEATURES,
     OBJECT_STEP,
     OVERT,
     PERSON_STEP,
     PRO,
+    SPEAKER,
     STEPS,
     SUBJECT_STEP,
     TRACE,
+    UNSAID,
     UNSURE,
     features,
 )
@@ -67,7 +70,10 @@ def decide(tree: Tree, weights: NDArray[np.int8], thresholds: Thresholds) -> tup
                 break
             _softmax(weights, step, rows, features(tree, choices, at, step, rows), odds)
             if step == PERSON_STEP:
-                best = int(np.argmax(odds))
+                # Unless it is a command, I or you need not be the likeliest, since OTHER is many persons.
+                best = SPEAKER if odds[SPEAKER] >= odds[HEARER] else HEARER
+                if odds[best] < thresholds.person or odds[UNSAID] > 0.5:
+                    best = int(np.argmax(odds))
                 choices[at, step] = best if odds[best] >= thresholds.person else UNSURE
             else:
                 best = PRO if odds[PRO] >= odds[TRACE] else TRACE

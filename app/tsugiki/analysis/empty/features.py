@@ -1,5 +1,7 @@
 """What the classifiers see of a predicate, in training and in use alike."""
 
+import zlib
+
 import numpy as np
 
 from tsugiki.analysis.empty.nodes import (
@@ -10,6 +12,7 @@ from tsugiki.analysis.empty.nodes import (
     COPULA,
     FUNCTION,
     GA,
+    KEIGO,
     MO,
     OBJECT,
     PARTICLE,
@@ -40,6 +43,7 @@ MOST_FEATURES = 320
 # These bound the work at each predicate.
 _DEPENDENTS, _ENDING, _WINDOW = 7, 10, 16
 _CORE = WA | GA | WO | MO | SUBJECT | OBJECT | QUOTED
+_KA, _QUESTION_MARK = (zlib.crc32(word.encode()) for word in ("か", "？"))
 
 
 @routine
@@ -154,6 +158,8 @@ def features(tree: Tree, choices: Longs, at: int, step: int, out: Ints) -> int:
     for word in range(at + 1, min(last, at + _ENDING) + 1):
         helper = _lemma(tree, word)
         count = _add(out, count, 2, ((helper, place, 0), (helper, frame, 0), (_word(tree, word), helper, 0)))
+    keigo = _keigo(tree, at)
+    count = _add(out, count, 8, ((keigo, place, 0), (keigo, ending, has_subject), (keigo, frame, tag)))
     if step == OBJECT_STEP:
         chosen = _state(tree, choices, at)
         count = _add(out, count, 3, (
@@ -163,6 +169,17 @@ def features(tree: Tree, choices: Longs, at: int, step: int, out: Ints) -> int:
     if step == PERSON_STEP:
         count = _person_features(tree, choices, at, out, count)
     return count
+
+
+@kernel
+def _keigo(tree: Tree, at: int) -> int:
+    """The kinds of keigo in a predicate, its prefix and its ending, which are alike for every verb."""
+    if at == NONE:
+        return NONE
+    traits = 0
+    for word in range(max(at - 1, 0), tree.phrases[at].last + 1):
+        traits |= tree.tokens[word].traits
+    return traits & KEIGO
 
 
 @kernel
@@ -237,6 +254,12 @@ def _person_features(tree: Tree, choices: Longs, at: int, out: Ints, count: int)
         (person, 0, 0), (person, phrase.ending, 0), (person, _lemma(tree, governor), 0),
         (asking, phrase.ending, stop), (asking, stop, _tag(tree, at)), (_ending(tree, governor), mood, 0),
         (_word(tree, 0), mood, 0), (_word(tree, 0), _word(tree, 1), is_main),
+    ))  # fmt: skip
+    keigo, frame = _keigo(tree, at), phrase.frame & _CORE
+    count = _add(out, count, 9, (
+        (keigo, mood, is_main), (keigo, asking, stop), (keigo, closing, is_main),
+        (keigo, _keigo(tree, governor), 0),
+        (lemma, int(final == _KA or stop == _QUESTION_MARK), is_main), (frame, mood, tree.tokens[at].upos),
     ))  # fmt: skip
     for word in range(max(at - _WINDOW, 0), at):
         count = _add(

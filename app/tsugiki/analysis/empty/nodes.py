@@ -20,6 +20,9 @@ CLAUSAL, ADVERBIAL, CONJUNCTION, OPENER, COMPOUND, NOMINAL, ANIMATE, TIME = (
     1 << bit for bit in range(16, 24)
 )
 OPENING, CLOSING, PRONOUN = (1 << bit for bit in range(24, 27))
+# Keigo, and the verbs of giving, say whether an act is the speaker's or someone else's.
+HUMBLE, HONORIFIC, RECEIVING, GIVING, RESPECT = (1 << bit for bit in range(27, 32))
+KEIGO = HUMBLE | HONORIFIC | RECEIVING | GIVING | RESPECT
 
 OPENING_BRACKETS = ("「", "『", "（")
 _RELATION_TRAITS = {
@@ -43,6 +46,12 @@ _LEMMAS_WITH = {
     ANIMATE: "私 わたし わたくし あたし 僕 ぼく 俺 おれ 我々 われわれ われ あなた あんた 君 きみ "
     "お前 おまえ 彼 彼女 自分 人 ひと 者 達 たち ら さん ちゃん 氏 様 "
     "父 母 兄 姉 弟 妹 子 子供 男 女 先生 みんな 皆",
+    HUMBLE: "いたす 致す おる 参る まいる 申す 申し上げる 伺う うかがう 存ずる 存じる 存じ上げる 承る "
+    "拝見 拝読 拝受 拝借 頂戴 承知 かしこまる 差し上げる さしあげる 恐れ入る",
+    HONORIFIC: "いらっしゃる おっしゃる 仰る なさる 召し上がる 召す ご覧 御覧 ごらん おいで 存じ 越し",
+    RECEIVING: "いただく 頂く いただける 頂ける もらう 貰う もらえる 賜る ほしい 欲しい",
+    GIVING: "くださる 下さる くれる",
+    RESPECT: "お ご 御",
 }
 _LEMMA_TRAITS = {lemma: trait for trait, lemmas in _LEMMAS_WITH.items() for lemma in lemmas.split()}
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsugiki.analysis.empty.persons import stated_persons
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, Depth
 from tsugiki.analysis.trees.head_rules import grammar_of
@@ -96,7 +97,8 @@ class StatisticalBackend(ABC):
 
     def _constraints(self, prepared: Prepared, demands: Demands) -> Constraints:
         sentence, known = prepared.analysed.sentence, self.model.target_ids
-        if not (demands.barred or demands.required or ORDERED in sentence.text):
+        persons = stated_persons(prepared.analysed)
+        if not (demands.barred or demands.required or persons or ORDERED in sentence.text):
             return self._unconstrained
         tokens = _tokens_by_offset(sentence)
         barred = [
@@ -105,11 +107,9 @@ class StatisticalBackend(ABC):
             if word in known
             for token in [NONE, *(tokens[offset] for offset in offsets)]
         ]
+        wanted = persons | {tokens[offset]: words for offset, words in demands.required.items()}
         required = [
-            (tokens[offset], known[word])
-            for offset, words in demands.required.items()
-            for word in words
-            if word in known
+            (token, known[word]) for token, words in wanted.items() for word in words if word in known
         ]
         ordered = [at for at, word in enumerate(sentence.words) if word == ORDERED]
         # A piece that also spans an empty category before its word ends where the word does.

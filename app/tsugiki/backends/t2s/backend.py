@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from tsugiki.analysis.empty.persons import stated_persons
 from tsugiki.analysis.source import Analysed, Depth, parsed_tokens
 from tsugiki.analysis.trees.building import SHAPES
 from tsugiki.analysis.trees.forest import Forest
@@ -98,9 +99,10 @@ class TreeBackend(StatisticalBackend):
                 parsed_tokens=np.array(parsed_tokens(analysed), np.int32),
                 most_arcs=math.ceil(self.system.forest_size * len(analysed.parsed)),
             )
-        if analysed.empty_categories:
-            optional = np.array([found.token for found in analysed.empty_categories], np.int32)
-            presence = np.clip([found.confidence for found in analysed.empty_categories], 0.5, 0.999)
+        persons = stated_persons(analysed)
+        if doubtful := [found for found in analysed.empty_categories if found.token not in persons]:
+            optional = np.array([found.token for found in doubtful], np.int32)
+            presence = np.clip([found.confidence for found in doubtful], 0.5, 0.999)
             widened = words[optional + 1]
             widened["start"] = doubts.bounds[optional]
             words = np.concatenate([words, widened])

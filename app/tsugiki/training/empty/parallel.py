@@ -156,10 +156,14 @@ def parallel_examples(
     english: Sequence[Sentence],
     weights: NDArray[np.int8],
     thresholds: Thresholds,
-    subject_importance: float,
+    importances: Sequence[tuple[float, float]],
 ) -> list[Example]:
-    """Label main clauses' subjects, and the person of every dropped subject that a first detector finds."""
-    pairs = [(ja, en) for ja, en in zip(japanese, english, strict=True) if is_single(ja) and is_single(en)]
+    """Label main clauses' subjects, and the person of every dropped subject that a first detector finds.
+
+    `importances` says for each pair what its labels of those two kinds count for.
+    """
+    kept = [at for at, pair in enumerate(zip(japanese, english, strict=True)) if all(map(is_single, pair))]
+    pairs = [(japanese[at], english[at]) for at in kept]
     limits = np.array(thresholds)
     restored = [insert(ja, find(*encode(ja), weights, limits)) for ja, _ in pairs]
     source = _side([sentence.lemmas for sentence, _ in restored])
@@ -173,10 +177,16 @@ def parallel_examples(
         pair = _pair(tree, ja, en, categories, row(links, number).tolist())
         choices = decide(tree, weights, thresholds)[0]
         importance = np.zeros(choices.shape)
+        subject_importance, person_importance = importances[kept[number]]
         if (choice := _main_choice(pair)) != NONE:
             choices[root, SUBJECT_STEP], importance[root, SUBJECT_STEP] = choice, subject_importance
         for at in np.flatnonzero(choices[:, SUBJECT_STEP] == PRO).tolist():
             person = main_person(en) if at == root else _inner_person(pair, at)
-            choices[at, PERSON_STEP], importance[at, PERSON_STEP] = person, person != UNSURE
+            if at == root and person == UNSURE:  # "Thank you." and "Sorry." have no subject either
+                person = UNSAID
+            choices[at, PERSON_STEP], importance[at, PERSON_STEP] = (
+                person,
+                person_importance * (person != UNSURE),
+            )
         examples.append(Example(tree, choices, importance))
     return examples
