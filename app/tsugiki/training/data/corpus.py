@@ -129,7 +129,7 @@ class _WordCounter:
         most[ids] = counts.max(axis=0)
         content[ids] = (2 * self._votes[: len(ids)] < self._voters) & (most[ids] > 0)
         size = max(len(first_words), int(np.flatnonzero(most).max(initial=0)) + 1)
-        arrays = pack_words(final.words), content, most, np.array(size)
+        arrays: list[np.ndarray] = [pack_words(final.words), content, most, np.array(size)]
         return {f"{name}_{field}": array for field, array in zip(Side._fields, arrays, strict=True)}
 
 
