@@ -226,9 +226,10 @@ def soak(texts: list[str], minutes: int) -> None:
 def upload(texts: list[str], megabytes: list[float]) -> None:
     """Time small requests, none of them cached, while pages of these sizes are translated at once."""
 
-    def send(port: int, size: float) -> None:
-        page = "".join(f"<p>{text} <b>{other}</b></p>\n" for text, other in pairwise(texts[5000:]))
-        content = (page * (1 + int(size * 2**20 / len(page)))).encode()[: int(size * 2**20)]
+    page = "".join(f"<p>{text} <b>{other}</b></p>\n" for text, other in pairwise(texts[-1000:])).encode()
+    pages = [(page * (1 + int(size * 2**20 / len(page))))[: int(size * 2**20)] for size in megabytes]
+
+    def send(port: int, content: bytes) -> None:
         file = {"file": ("page.html", content[: content.rindex(b"\n")])}
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False) as client:
             client.post(
@@ -238,8 +239,8 @@ def upload(texts: list[str], megabytes: list[float]) -> None:
     with serving() as (port, front, _), ThreadPoolExecutor() as threads:
         latencies(port, texts[:100])
         report("Before", f"{latencies(port, texts[100:200])}; the front end has {memory(front)}")
-        started, uploads = time.monotonic(), [threads.submit(send, port, size) for size in megabytes]
-        small = (f"{word} {text}" for word in ("Well,", "So", "Then", "And") for text in texts[200:])
+        started, uploads = time.monotonic(), [threads.submit(send, port, each) for each in pages]
+        small = (f"{word} {text}" for word in ("Well,", "So", "Then", "And") for text in texts[200:-1000])
         during = latencies(port, takewhile(lambda _: not all(each.done() for each in uploads), small))
         for each in uploads:
             each.result()

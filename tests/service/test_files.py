@@ -29,6 +29,13 @@ def test_a_download_is_an_attachment_under_a_name_that_cannot_be_guessed(server)
     assert missing.status_code == 404 and "expired" in missing.json()["error"]
 
 
+def test_the_reply_says_what_was_done(server):
+    content = f'msgid "Yes"\nmsgstr "はい"\n\nmsgid "{APPLE} He is a teacher."\nmsgstr ""\n'
+    reply = server.upload("a.po", content.encode(), "auto").json()
+    assert (reply["source"], reply["target"], reply["model"]) == ("en", "ja", "en-ja")
+    assert reply["counts"] == {"memory": 0, "translated": 2, "left": 1}
+
+
 def test_a_file_has_one_language(server):
     content = f"# 先生\n\n{RINGO}\n".encode("cp932")
     assert (

@@ -72,7 +72,7 @@ class Engines:
     def __init__(self, catalog: Catalog, most: int = MAX_LOADED_MODELS) -> None:
         self.catalog, self._most = catalog, most
         self._loaded: dict[str, _Loaded] = {}  # by version
-        self._prepared: set[str] = set()  # versions whose kernels and unpacked parts need no more building
+        self._is_compiled = False
         self._looked = time.monotonic()
         self._lock = threading.Lock()  # an engine's workspaces serve one sentence at a time
 
@@ -100,7 +100,7 @@ class Engines:
             loaded = self._loaded.get(entry.version) or _load(entry)
             with _compiling_once():
                 loaded.engine.warm_up()
-            self._prepared.add(entry.version)
+            self._is_compiled = True
             if keep:
                 self._keep(loaded)
         if not keep:
@@ -140,7 +140,7 @@ class Engines:
         with self._lock:
             loaded = self._loaded.get(version) or _load(entry)
             self._keep(loaded)
-            is_warm = version in self._prepared or options in loaded.warm_for
+            is_warm = self._is_compiled or options in loaded.warm_for
             with contextlib.nullcontext() if is_warm else _compiling_once():
                 sentences, seconds = loaded.engine.translate(job.segments, options)
             loaded.warm_for.add(options)

@@ -63,8 +63,6 @@ async def in_text_process(
 
 def main() -> None:
     send = become_child()
-    if hasattr(os, "nice"):
-        os.nice(10)  # small requests go first
     gc.set_threshold(200_000, 20, 20)  # nearly all that it makes lives to the end
     translating = None
     while length := int.from_bytes(sys.stdin.buffer.read(_LENGTH_BYTES)):

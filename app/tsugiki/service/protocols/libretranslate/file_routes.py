@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from tsugiki.service.downloads import Download
 from tsugiki.service.protocols.libretranslate import schemas
 from tsugiki.service.protocols.libretranslate.reading import read, to_request
-from tsugiki.service.protocols.libretranslate.schemas import body_of, refusals
+from tsugiki.service.protocols.libretranslate.schemas import LANGUAGES, body_of, refusals
 from tsugiki.service.protocols.protocol import front_of
 
 router = APIRouter()
@@ -26,13 +26,19 @@ def _translated_name(name: str, target: str) -> str:
     openapi_extra=body_of(schemas.FileRequest, ["multipart/form-data"]),
 )
 async def translate_file(request: Request) -> schemas.FileReply:
-    """Translate a file's text, and say where to fetch the result."""
+    """Translate a file's text, and say what was done and where to fetch the result."""
     front, asked = front_of(request), await read(request, schemas.FileRequest, has_file=True)
     name = asked.file.name
     content, report = await front.translate_file(name, asked.file.content, to_request(asked), request.receive)
     held = await front.downloads.put(Download(_translated_name(name, report.target), content))
     base = (front.settings.public_url or str(request.base_url)).rstrip("/")
-    return schemas.FileReply(translatedFileUrl=f"{base}/download_file/{held}")
+    return schemas.FileReply(
+        translatedFileUrl=f"{base}/download_file/{held}",
+        source=LANGUAGES[report.source].code,
+        target=LANGUAGES[report.target].code,
+        model="+".join(report.models) or None,
+        counts=schemas.FileCounts(memory=report.from_memory, translated=report.translated, left=report.left),
+    )
 
 
 @router.get(

@@ -82,8 +82,18 @@ class FileRequest(Choices):
     ]
 
 
+class FileCounts(BaseModel):
+    memory: int = Field(description="Segments that came from a translation memory.")
+    translated: int = Field(description="Segments that a model translated.")
+    left: int = Field(description="Entries that had a translation already, or are marked as needing none.")
+
+
 class FileReply(BaseModel):
     translatedFileUrl: str
+    source: str = Field(description="The file's language, as it was given or detected.")
+    target: str
+    model: str | None = Field(description="Several are joined by +; null if no model was needed.")
+    counts: FileCounts
 
 
 class Detection(BaseModel):
