@@ -1,13 +1,10 @@
-"""Tries of integer labels: compact for storing, and as a hash table of arcs for searching."""
+"""Tries of integer labels, as models store them. A node's children are in the order of their labels."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.core.arrays import NONE, Ints, Longs, Ragged, Records, mix, row_count
-from tsugiki.core.compiled import kernel, routine
-
-ARC = np.dtype([("key", np.int64), ("node", np.int32), ("score", np.float32)])
+from tsugiki.core.arrays import NONE, Ints, Longs, Ragged, row_count
 
 
 class Trie(NamedTuple):
@@ -42,43 +39,6 @@ def parents_of(trie: Trie) -> Ints:
     parents = np.append(NONE, np.repeat(np.arange(size), trie.fanout))
     if (parents >= np.arange(size)).any():
         raise ValueError("its trie has a cycle")
+    if ((np.diff(parents) == 0) & (trie.labels[1:] <= trie.labels[:-1])).any():
+        raise ValueError("its trie has labels out of order")
     return parents.astype(np.int32)
-
-
-def index_tries(tries: list[Trie]) -> tuple[Records, Ints, Ints]:
-    """Number the nodes of several tries in one run. Return their arcs, parents and labels."""
-    shifted, size = [], 0
-    for trie in tries:
-        parents = parents_of(trie)
-        shifted.append(np.where(parents == NONE, NONE, parents + size).astype(np.int32))
-        size += len(parents)
-    parents, labels = np.concatenate(shifted), np.concatenate([trie.labels for trie in tries], dtype=np.int32)
-    arcs = np.zeros(2 * size + 1, ARC)
-    arcs["key"] = NONE
-    _fill(arcs, parents, labels)
-    return arcs, parents, labels
-
-
-@kernel
-def _probe(arcs: Records, key: int) -> int:
-    """Return the slot that holds the key, or the empty one where it belongs."""
-    slot = (((mix(0, key) >> 32) & 0xFFFFFFFF) * len(arcs)) >> 32
-    while arcs[slot].key != key and arcs[slot].key != NONE:
-        slot = slot + 1 if slot + 1 < len(arcs) else 0
-    return slot
-
-
-@routine
-def _fill(arcs: Records, parents: Ints, labels: Ints) -> None:
-    for node in range(len(parents)):
-        if parents[node] != NONE:
-            key = np.int64(parents[node]) << 32 | labels[node]
-            arc = arcs[_probe(arcs, key)]
-            arc.key, arc.node = key, node
-
-
-@kernel
-def find_arc(arcs: Records, node: int, label: int) -> int:
-    """Return the slot of the arc from `node` along `label`, or NONE."""
-    slot = _probe(arcs, np.int64(node) << 32 | np.int64(label))  # type: ignore[arg-type]
-    return slot if arcs[slot].key != NONE else NONE

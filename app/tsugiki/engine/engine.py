@@ -62,6 +62,9 @@ class Engine:
 
     def translate(self, segments: Sequence[Segment], options: Options) -> BatchResult:
         """Translate each segment. Its result depends on that segment alone."""
+        if self.model.forget_if_overwritten():
+            self._backends.clear()
+            vars(self).pop("rescorer", None)
         texts = [segment.text for segment in segments]
         results, seconds, panel = [], {"analysis": 0.0, "decoding": 0.0}, self.panel(options)
         least = Depth.TREE if options.explain else Depth.TAGS

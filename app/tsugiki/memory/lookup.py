@@ -1,4 +1,4 @@
-"""Looking sentences up in a memory's arrays, which may be memory-mapped."""
+"""Looking sentences up in a memory's arrays."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -30,7 +30,7 @@ def key_of(text: str) -> int:
 
 
 class Memory:
-    """It reads only what it is asked for, so opening one takes no time whatever its size."""
+    """The arrays are searched as they are, so no index has to be built when a memory is opened."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         opened = {name: np.asarray(arrays[name]) for name in ARRAYS if name in arrays}

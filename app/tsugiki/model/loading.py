@@ -1,6 +1,7 @@
 """A model folder's vocabularies, and the way to its other parts. Each loads when it is first needed."""
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,8 +13,8 @@ from tsugiki.core.code_keys import code_key
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.errors import ModelError
 from tsugiki.model.manifest import damaged, file_checksum, open_model, part_path
-from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, read_part, unpack_words
-from tsugiki.model.unpacking import unpacked
+from tsugiki.model.parts import DICTIONARY, SOURCE_WORDS, TARGET_WORDS, is_private, read_part, unpack_words
+from tsugiki.model.unpacking import Searchable, is_overwritten, unpacked
 
 Shared = TypeVar("Shared")
 
@@ -23,6 +24,7 @@ class Model:
         self.folder = folder
         self.manifest = open_model(folder)
         self._shared: dict[object, Any] = {}
+        self._unpacked: dict[str, Any] = {}
 
     def read(self, part: str, names: Sequence[str]) -> list[Any]:
         path = part_path(self.folder, part)
@@ -56,14 +58,39 @@ class Model:
             return {}
         return dict(zip(*map(unpack_words, self.read(DICTIONARY, ["headwords", "glosses"])), strict=True))
 
-    def unpack(self, parts: Sequence[str], also: object, kind: Any, load: Callable[[], Any]) -> Any:
+    @contextlib.contextmanager
+    def blaming(self, part: str) -> Iterator[None]:
+        """Report arrays that do not fit together as damage to a part."""
         try:
-            parts = [*parts, *self.manifest.language_models.values(), TARGET_WORDS]
-            return unpacked(
-                code_key(load, [self.manifest.checksums[part] for part in parts], also), kind, load
-            )
+            yield
         except (ValueError, IndexError, KeyError, TypeError) as error:
-            raise damaged(part_path(self.folder, parts[0]), str(error)) from error
+            raise damaged(part_path(self.folder, part), str(error)) from error
+
+    def unpack(
+        self, part: str, stored: Any, kind: type[Searchable], index: Callable[[Any], Searchable]
+    ) -> Searchable:
+        """Read a part as the named tuple `stored`, and return the named tuple that `index` makes of it.
+
+        The result is kept in the cache unless the part is private, so it may depend on nothing else.
+        """
+
+        def build() -> Searchable:
+            return index(stored(*self.read(part, stored._fields)))
+
+        if part not in self._unpacked:
+            with self.blaming(part):
+                if is_private(self.manifest, part):
+                    self._unpacked[part] = build()
+                else:
+                    key = code_key(index, self.manifest.checksums[part])
+                    self._unpacked[part] = unpacked(key, part_path(self.folder, part), kind, build)
+        return self._unpacked[part]
+
+    def forget_if_overwritten(self) -> bool:
+        """Let go of the unpacked parts if something has written to their files. Return whether it has."""
+        if found := any(map(is_overwritten, self._unpacked.values())):
+            self._unpacked, self._shared = {}, {}
+        return found
 
     def shared(self, make: Callable[["Model"], Shared]) -> Shared:
         """Return what `make` builds from this model, building it once for all the backends that want it."""

@@ -10,13 +10,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.model.manifest import damaged
+from tsugiki.model.manifest import Manifest, damaged
 
 Bytes = NDArray[np.uint8]  # not from tsugiki.core.arrays, which would bring Numba into the front end
 Arrays = dict[str, NDArray[Any]]
 
 SOURCE_WORDS, TARGET_WORDS = "source-words", "target-words"
 DICTIONARY, MEMORY, NETWORK = "dictionary", "memory", "network"
+ADDED = "own"  # how the name of each table and language model that adapting adds begins
+
+
+def is_private(manifest: Manifest, part: str) -> bool:
+    """Whether adapting made this table or language model, so that no copy of it may be kept in the cache.
+
+    Such a part holds only the numbers of words, but anyone who has the base can turn most back into text.
+    """
+    tables = {
+        table.name: table.part
+        for system in manifest.systems.values()
+        for table in system.tables
+        if table.part == part
+    }
+    return any(
+        name.startswith(ADDED) and own == part for name, own in (manifest.language_models | tables).items()
+    )
 
 
 def pack_words(words: Sequence[str]) -> Bytes:

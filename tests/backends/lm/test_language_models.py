@@ -8,7 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tsugiki.backends.lm.fragments import FRAGMENT, append_fragment, append_token, begin_fragment
-from tsugiki.backends.lm.query import advance, load_language_models, opening_state, sentence_score
+from tsugiki.backends.lm.indexing import index_language_model, join_language_models
+from tsugiki.backends.lm.query import (
+    NO_CONTEXT,
+    SLOTS_EACH_STATE,
+    advance,
+    home_slot,
+    opening_state,
+    sentence_score,
+)
 from tsugiki.core.arrays import concatenate, ragged
 from tsugiki.core.compiled import routine
 from tsugiki.core.trie import parents_of
@@ -100,8 +108,9 @@ def estimates():
 
 @pytest.fixture(scope="module")
 def models(estimates):
-    return load_language_models(
-        [quantise(model, np.arange(TOKENS)) for model in estimates], np.arange(TOKENS + 1)
+    return join_language_models(
+        [index_language_model(quantise(model, np.arange(TOKENS))) for model in estimates],
+        np.arange(TOKENS + 1),
     )
 
 
@@ -112,29 +121,27 @@ sentences = st.lists(st.sampled_from([*WORDS, UNKNOWN]), max_size=12)
 @given(sentences)
 def test_states_give_the_scores_of_whole_contexts(estimates, models, words):
     for number, model in enumerate(estimates):
-        table, state, context = by_ngram(model), opening_state(models, number), (BEGIN,)
+        table, state, context = by_ngram(model), opening_state(models.each[number]), (BEGIN,)
         for word in words:
-            score, state, _ = advance(models, state, word)
+            score, state, _ = advance(models.each[number], state, word)
             assert score == pytest.approx(backed_off(table, context, word), abs=0.25)  # five rounded costs
             context = (*context, word)
 
 
 @routine
-def score_by_joins(models, model, words, joins):
+def score_by_joins(model, words, joins):
     """Make each word a fragment, join neighbours in the given order, and close the sentence."""
     fragments, total = np.zeros(len(words) + 1, FRAGMENT), 0.0
     for at, word in enumerate(words):
-        begin_fragment(fragments[at], models.roots[model], False)
-        total += append_token(models, fragments[at], word)
+        begin_fragment(fragments[at], NO_CONTEXT, False)
+        total += append_token(model, fragments[at], word)
     alive = list(range(len(words)))
     for join in joins[: len(words) - 1]:
         at = join % (len(alive) - 1)
-        total += append_fragment(models, fragments[alive[at]], fragments[alive.pop(at + 1)])
-    begin_fragment(fragments[-1], opening_state(models, model), True)
+        total += append_fragment(model, fragments[alive[at]], fragments[alive.pop(at + 1)])
+    begin_fragment(fragments[-1], opening_state(model), True)
     return (
-        total
-        + append_fragment(models, fragments[-1], fragments[0])
-        + append_token(models, fragments[-1], END)
+        total + append_fragment(model, fragments[-1], fragments[0]) + append_token(model, fragments[-1], END)
     )
 
 
@@ -144,7 +151,7 @@ def test_any_bracketing_scores_as_the_sentence_does(models, words, joins):
     words = np.array(words, np.int32)
     for model in range(2):
         expected = sentence_score(models, model, words, len(words))
-        assert score_by_joins(models, model, words, np.array(joins)) == pytest.approx(expected, abs=1e-3)
+        assert score_by_joins(models.each[model], words, np.array(joins)) == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_word_added_to_the_vocabulary_later_is_unknown(models):
@@ -157,4 +164,17 @@ def test_arrays_that_do_not_fit_together_are_refused(estimates, column):
     broken = getattr(stored, column).copy()
     broken[-1] = 500
     with pytest.raises(ValueError, match=r"trie|language model"):
-        load_language_models([stored._replace(**{column: broken})], np.arange(TOKENS))
+        index_language_model(stored._replace(**{column: broken}))
+
+
+@routine
+def homes(states, token):
+    return np.array([home_slot(state, token, SLOTS_EACH_STATE * states) for state in range(states)])
+
+
+@pytest.mark.parametrize(
+    "states", [2, 3, 14, 988, 832_041, 3_524_579]
+)  # one past a Fibonacci number is worst
+def test_no_two_states_share_a_home_for_one_token(states):
+    for token in (0, 77, 4_000_000):
+        assert np.bincount(homes(states, token)).max() == 1

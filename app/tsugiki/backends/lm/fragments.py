@@ -6,8 +6,9 @@ Each function changes `fragment` and returns the log probability to add to its s
 
 import numpy as np
 
-from tsugiki.backends.lm.query import MAX_ORDER, LanguageModels, advance
+from tsugiki.backends.lm.query import LENGTH_SHIFT, MAX_ORDER, advance, linked_state, log_probability
 from tsugiki.core.arrays import Record, mix
+from tsugiki.core.columns import wide_cell
 from tsugiki.core.compiled import kernel
 
 FRAGMENT = np.dtype(
@@ -27,8 +28,8 @@ def begin_fragment(fragment: Record, state: int, closed: bool) -> None:
 
 
 @kernel
-def append_token(models: LanguageModels, fragment: Record, token: int) -> float:
-    score, fragment.state, matched = advance(models, fragment.state, token)
+def append_token(model: Record, fragment: Record, token: int) -> float:
+    score, fragment.state, matched = advance(model, fragment.state, token)
     if not fragment.closed:
         if matched > fragment.count:
             fragment.left[fragment.count] = token
@@ -40,7 +41,7 @@ def append_token(models: LanguageModels, fragment: Record, token: int) -> float:
 
 
 @kernel
-def append_fragment(models: LanguageModels, fragment: Record, following: Record) -> float:
+def append_fragment(model: Record, fragment: Record, following: Record) -> float:
     if fragment.count == 0 and not fragment.closed:
         for at in range(following.count):
             fragment.left[at] = following.left[at]
@@ -49,13 +50,13 @@ def append_fragment(models: LanguageModels, fragment: Record, following: Record)
         return 0.0
     score = -np.float64(following.provisional)
     for at in range(following.count):
-        score += append_token(models, fragment, following.left[at])
+        score += append_token(model, fragment, following.left[at])
     if following.closed:
         # The next token backed off from its own fragment's words, so it backs off from longer contexts too.
-        state = fragment.state
-        while models.contexts[state].length > following.count:
-            score += models.contexts[state].backoff
-            state = models.contexts[state].suffix
+        context = wide_cell(model.contexts, fragment.state)
+        while context >> LENGTH_SHIFT > following.count:
+            score += log_probability(context)
+            context = wide_cell(model.contexts, linked_state(context))
         fragment.closed, fragment.state = True, following.state
     return score
 

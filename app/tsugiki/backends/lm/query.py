@@ -1,115 +1,111 @@
-"""Scoring words from left to right. A state is one trie node: the longest context that can be extended."""
+"""Scoring words from left to right. A state is the longest context so far that some n-gram extends.
+
+Each n-gram is one 64-bit arc in a hash table, which leads from a state along a token to the next state.
+Each state is one 64-bit context. `tsugiki.backends.lm.indexing` builds both.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.core.arrays import NONE, Bytes, Floats, Ints, Records, offsets_of, read_only
-from tsugiki.core.compiled import kernel, routine
+from tsugiki.core.arrays import Ints, Record, Records, mix
+from tsugiki.core.columns import COLUMN, wide_cell
+from tsugiki.core.compiled import kernel
 from tsugiki.core.costs import COST_STEP
-from tsugiki.core.trie import Trie, find_arc, index_tries
 from tsugiki.core.vocabulary import BEGIN, END
 
 MAX_ORDER = 9
+NO_CONTEXT = 0  # the state that has seen nothing
 
-CONTEXT = np.dtype([("backoff", np.float32), ("suffix", np.int32), ("length", np.int32)])
+# From its lowest bit, an arc holds the n-gram's cost, the next state, the last token, and which probe finds
+# it, counting from one. A context holds its back-off cost, the state without its first token, a filter with
+# one bit set for each token that extends it, and its length.
+COST_BITS, STATE_BITS, TOKEN_BITS, FILTER_BITS = 8, 27, 22, 24
+TOKEN_SHIFT = FILTER_SHIFT = COST_BITS + STATE_BITS
+PROBE_SHIFT, LENGTH_SHIFT = TOKEN_SHIFT + TOKEN_BITS, FILTER_SHIFT + FILTER_BITS
+MOST_PROBES = (1 << (63 - PROBE_SHIFT)) - 1
+SLOTS_EACH_STATE = 3  # at least; see `home_slot`
 
+_GOLDEN_TURN = -0x61C8864680B583EB  # 2^64 divided by the golden ratio, as a signed number
 
-class StoredLanguageModel(NamedTuple):
-    """A trie of n-grams with two costs for each node."""
-
-    fanout: Ints
-    labels: Ints
-    costs: Bytes
-    backoff_costs: Bytes
-    tokens: Ints  # what this model sees of each target word: the word itself, or one of its factors
+LANGUAGE_MODEL = np.dtype([(name, COLUMN) for name in ("unigrams", "arcs", "contexts")])
 
 
 class LanguageModels(NamedTuple):
-    """Any number of models in one set of arrays. An arc holds an n-gram's score and the state after it."""
+    """The language models that one translation model uses."""
 
-    arcs: Records
-    contexts: Records
-    roots: Ints  # each model's state with no context
-    tokens: Ints  # [model, target word]
+    each: Records  # of LANGUAGE_MODEL
+    tokens: Ints  # [model, target word]: the word itself, or one of its factors
     spellings: Ints  # for each target word, the first that is spelt the same
 
 
-def load_language_models(models: list[StoredLanguageModel], spellings: Ints) -> LanguageModels:
-    """Build the searchable form. Raise ValueError for arrays that the kernels could not safely read."""
-    for model in models:
-        unigrams = model.labels[1 : 1 + model.fanout[0]]
-        if not len(model.costs) == len(model.backoff_costs) == len(model.labels):
-            raise ValueError("a language model's columns differ in length")
-        if (
-            (unigrams != np.arange(len(unigrams))).any()
-            or len(unigrams) <= max(model.tokens.max(), END)
-            or model.tokens.min() < 0
-        ):
-            raise ValueError("a language model lacks a word")
-    arcs, parents, labels = index_tries([Trie(model.fanout, model.labels) for model in models])
-    contexts = np.zeros(len(parents), CONTEXT)
-    contexts["backoff"] = np.concatenate([model.backoff_costs for model in models]) * -COST_STEP
-    scores = (np.concatenate([model.costs for model in models]) * -COST_STEP).astype(np.float32)
-    extensible = np.concatenate([model.fanout for model in models]).astype(np.int32)
-    if not _link(arcs, contexts, parents, labels, scores, extensible):
-        raise ValueError("a language model has an n-gram that is too long or lacks its suffix")
-    roots = offsets_of([len(model.labels) for model in models])[:-1].astype(np.int32)
-    # Words that were added to the vocabulary after a model was made are unknown to it.
-    tokens = np.stack([np.pad(model.tokens, (0, len(spellings) - len(model.tokens))) for model in models])
-    return LanguageModels(
-        *map(read_only, (arcs, contexts, roots, tokens.astype(np.int32), spellings.astype(np.int32)))
-    )
+@kernel
+def home_slot(state: int, token: int, slots: int) -> int:
+    """Return where the search for an arc starts, in a table that has room for all its probes after `slots`.
 
-
-@routine
-def _link(
-    arcs: Records, contexts: Records, parents: Ints, labels: Ints, scores: Floats, fanout: Ints
-) -> bool:
-    """Find each node's suffix, and point each arc at the state that follows it."""
-    states = np.arange(len(parents))
-    for node in range(len(parents)):
-        parent = parents[node]
-        if parent == NONE:
-            continue
-        contexts[node].length = contexts[parent].length + 1
-        contexts[node].suffix = parent
-        if parents[parent] != NONE:
-            slot = find_arc(arcs, contexts[parent].suffix, labels[node])
-            if slot == NONE or contexts[node].length > MAX_ORDER:
-                return False
-            contexts[node].suffix = arcs[slot].node
-        if fanout[node] == 0:
-            states[node] = states[contexts[node].suffix]
-    for arc in arcs:
-        if arc.key != NONE:
-            arc.score, arc.node = scores[arc.node], states[arc.node]
-    return True
+    The first n multiples of the golden ratio lie more than 1/3n of a turn apart. So no two states share a
+    home for the same token, and an arc's token and probe number identify it exactly, without its state.
+    """
+    return (((state * _GOLDEN_TURN >> 32) + mix(0, token)) & 0xFFFFFFFF) * slots >> 32
 
 
 @kernel
-def advance(models: LanguageModels, state: int, token: int) -> tuple[float, int, int]:
-    """Return the token's log probability, the next state, and the length of the n-gram that matched."""
-    score = 0.0
+def filter_bit(token: int) -> int:
+    return 1 << (FILTER_SHIFT + ((mix(0, token) & 0xFFFF) * FILTER_BITS >> 16))
+
+
+@kernel
+def log_probability(entry: int) -> float:
+    """Return an arc's log probability, or a context's back-off weight."""
+    return np.float32((entry & ((1 << COST_BITS) - 1)) * -COST_STEP)  # type: ignore[return-value]
+
+
+@kernel
+def linked_state(entry: int) -> int:
+    """Return the state that follows an arc, or that a context backs off to."""
+    return (entry >> COST_BITS) & ((1 << STATE_BITS) - 1)
+
+
+@kernel
+def _find_arc(model: Record, state: int, token: int) -> int:
+    """Return the arc, or 0. Arcs lie in the order of their homes, so a lower probe number ends the search."""
+    slot, probe = home_slot(state, token, model.arcs.length - MOST_PROBES), 1
     while True:
-        slot = find_arc(models.arcs, state, token)
-        context = models.contexts[state]
-        if slot != NONE:
-            return score + models.arcs[slot].score, models.arcs[slot].node, context.length + 1
-        score += context.backoff
-        state = context.suffix
+        arc = wide_cell(model.arcs, slot)
+        if arc >> TOKEN_SHIFT == probe << TOKEN_BITS | token:
+            return arc
+        if arc >> PROBE_SHIFT < probe:
+            return 0
+        slot, probe = slot + 1, probe + 1
 
 
 @kernel
-def opening_state(models: LanguageModels, model: int) -> int:
-    return advance(models, models.roots[model], BEGIN)[1]
+def advance(model: Record, state: int, token: int) -> tuple[float, int, int]:
+    """Return the token's log probability, the next state, and the length of the n-gram that matched."""
+    score, bit = 0.0, filter_bit(token)
+    while state != NO_CONTEXT:
+        context = wide_cell(model.contexts, state)
+        if context & bit:
+            arc = _find_arc(model, state, token)
+            if arc:
+                return score + log_probability(arc), linked_state(arc), (context >> LENGTH_SHIFT) + 1
+        score += log_probability(context)
+        state = linked_state(context)
+    arc = wide_cell(model.unigrams, token)
+    return score + log_probability(arc), linked_state(arc), 1
 
 
 @kernel
-def sentence_score(models: LanguageModels, model: int, words: Ints, length: int) -> float:
-    """Return the log probability of words[:length] as a whole sentence."""
-    total, state = 0.0, opening_state(models, model)
+def opening_state(model: Record) -> int:
+    return linked_state(wide_cell(model.unigrams, BEGIN))
+
+
+@kernel
+def sentence_score(models: LanguageModels, number: int, words: Ints, length: int) -> float:
+    """Return the log probability that one of the models gives words[:length] as a whole sentence."""
+    model = models.each[number]
+    total, state = 0.0, opening_state(model)
     for at in range(length):
-        score, state, _ = advance(models, state, models.tokens[model, words[at]])
+        score, state, _ = advance(model, state, models.tokens[number, words[at]])
         total += score
-    return total + advance(models, state, END)[0]
+    return total + advance(model, state, END)[0]

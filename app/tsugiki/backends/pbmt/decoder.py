@@ -21,8 +21,9 @@ from tsugiki.backends.search.features import (
 from tsugiki.backends.search.hypergraph import PREFIX, Hypergraph, Limits, finish_beam, new_hypergraph, offer
 from tsugiki.backends.search.kbest import EDGES_FOR_LISTS, Derivations, best_derivations
 from tsugiki.backends.search.matching import Lattice, Matches, find_matches
-from tsugiki.backends.search.tables import DROP_RULE, Tables
+from tsugiki.backends.search.tables import Tables, estimate, orientation_costs, table_of, target_span
 from tsugiki.core.arrays import NONE, Doubles, Floats, Ints, Record, Records, mix
+from tsugiki.core.columns import cell
 from tsugiki.core.compiled import kernel, routine
 from tsugiki.core.costs import COST_STEP
 from tsugiki.core.vocabulary import COPY, END
@@ -32,10 +33,10 @@ _JUMP_OUTLOOK = 2.0  # nats that each jump still to come is expected to cost in 
 _STATE = np.dtype(
     [
         ("covered", np.int64),  # one bit for each word from `gap` on
+        ("orientation_costs", np.int64),  # of the last phrase
         ("gap", np.int32),  # the first word not yet translated
         ("start", np.int32),  # the last phrase
         ("end", np.int32),
-        ("rule", np.int32),
         ("future", np.float32),
     ]
 )
@@ -64,14 +65,14 @@ def _orientation(previous_start: int, previous_end: int, start: int, end: int) -
 
 
 @kernel
-def _entering(tables: Tables, scorer: Scorer, rule: int, orientation: int) -> float:
-    cost = tables.rules[rule].orientation_costs[orientation]
+def _entering(scorer: Scorer, costs: int, orientation: int) -> float:
+    cost = (costs >> 8 * orientation) & 0xFF
     return charge(scorer, ORIENTATION + orientation, -COST_STEP * cost)
 
 
 @kernel
-def _leaving(tables: Tables, scorer: Scorer, rule: int, orientation: int) -> float:
-    return _entering(tables, scorer, rule, ORIENTATIONS + orientation)
+def _leaving(scorer: Scorer, costs: int, orientation: int) -> float:
+    return _entering(scorer, costs, ORIENTATIONS + orientation)
 
 
 @kernel
@@ -90,22 +91,25 @@ def _fill_futures(found: Matches, futures: Floats) -> None:
 
 
 @kernel
-def _context_gain(search: _Search, hypothesis: int, match: Record, number: int, needed: float) -> float:
+def _context_gain(search: _Search, hypothesis: int, match: Record, rule: int, needed: float) -> float:
     """Return how much better than its estimate a rule's words score after a hypothesis.
 
     The new LM states are left in the draft row. It stops early once `needed` is out of reach.
     """
-    models, rule, weights = search.models, search.tables.rules[number], search.scorer.weights
+    tables, models, weights = search.tables, search.models, search.scorer.weights
+    table = tables.each[table_of(tables, rule)]
+    start, end = target_span(table, rule)
     gain, hope = 0.0, search.nat
-    for model in range(len(models.roots)):
-        state, total = search.contexts[hypothesis, model], -np.float64(search.tables.estimates[number, model])
-        for at in range(rule.start, rule.start + rule.length):
-            word = search.tables.targets[at]
+    for model in range(len(models.each)):
+        lm, state = models.each[model], search.contexts[hypothesis, model]
+        total = 0.0 - estimate(tables, table, rule, models, model)
+        for at in range(start, end):
+            word = cell(table.targets, at)
             word = search.words[match.pieces[0]].copy if word == COPY else word
-            score, state, _ = advance(models, state, models.tokens[model, word])
+            score, state, _ = advance(lm, state, models.tokens[model, word])
             total += score
         if search.states[-1].gap == len(search.words):
-            total += advance(models, state, END)[0]
+            total += advance(lm, state, END)[0]
         search.contexts[-1, model] = state
         gain += weights[FIRST_LM + model] * total
         hope -= abs(weights[FIRST_LM + model])
@@ -121,7 +125,7 @@ def _apply(search: _Search, hypothesis: int, beam_number: int, match_number: int
     match, before, after = search.found.matches[match_number], search.states[hypothesis], search.states[-1]
     beam, edge, size = graph.beams[beam_number], graph.draft[0], len(search.words)
     orientation = _orientation(before.start, before.end, match.start, match.end)
-    base = graph.edges[hypothesis, 0].score + _leaving(tables, scorer, before.rule, orientation)
+    base = graph.edges[hypothesis, 0].score + _leaving(scorer, before.orientation_costs, orientation)
     base += charge(scorer, DISTORTION, -abs(match.start - before.end))
     # Jumping back to the gap is a cost that is certain to come (Moore and Quirk 2007).
     outlook = np.float64(after.future)
@@ -135,12 +139,10 @@ def _apply(search: _Search, hypothesis: int, beam_number: int, match_number: int
         option = search.found.options[number]
         if base + outlook + option.estimate + search.limits.context_gain * search.nat <= beam.floor:
             break
-        rule = tables.rules[option.rule]
-        score = base + option.estimate + _entering(tables, scorer, option.rule, orientation)
+        costs = orientation_costs(tables, option.rule)
+        score = base + option.estimate + _entering(scorer, costs, orientation)
         if after.gap == size:
-            score += _leaving(
-                tables, scorer, option.rule, _orientation(match.start, match.end, size, size + 1)
-            )
+            score += _leaving(scorer, costs, _orientation(match.start, match.end, size, size + 1))
         score += _context_gain(search, hypothesis, match, option.rule, beam.floor - score - outlook)
         if score + outlook <= beam.floor:
             continue
@@ -149,17 +151,16 @@ def _apply(search: _Search, hypothesis: int, beam_number: int, match_number: int
         signature = mix(
             mix(mix(0, after.covered), after.gap << 32 | match.end), match.start if swappable else NONE
         )
-        for kind in range(ORIENTATIONS):
-            signature = mix(signature, np.int64(rule.orientation_costs[ORIENTATIONS + kind]))  # type: ignore[arg-type]
-        for model in range(len(search.models.roots)):
+        signature = mix(signature, costs >> 8 * ORIENTATIONS)
+        for model in range(len(search.models.each)):
             signature = mix(signature, search.contexts[-1, model])
         edge.rule, edge.match, edge.score = option.rule, match_number, score
         edge.tails[PREFIX] = hypothesis if hypothesis >= graph.width else NONE
         created = offer(graph, beam_number, signature, score + outlook)
         if created != NONE:
-            after.start, after.end, after.rule = match.start, match.end, option.rule
+            after.start, after.end, after.orientation_costs = match.start, match.end, costs
             search.states[created] = search.states[-1]
-            for model in range(len(search.models.roots)):
+            for model in range(len(search.models.each)):
                 search.contexts[created, model] = search.contexts[-1, model]
 
 
@@ -201,10 +202,10 @@ def _expand(search: _Search, hypothesis: int, covered_count: int) -> None:
 def _search(search: _Search) -> None:
     graph, origin = search.graph, search.states[0]
     _fill_futures(search.found, search.futures)
-    origin.covered, origin.gap, origin.start, origin.end, origin.rule = 0, 0, NONE, 0, DROP_RULE
+    origin.covered, origin.gap, origin.start, origin.end, origin.orientation_costs = 0, 0, NONE, 0, 0
     origin.future = search.futures[0, len(search.words)]
-    for model in range(len(search.models.roots)):
-        search.contexts[0, model] = opening_state(search.models, model)
+    for model in range(len(search.models.each)):
+        search.contexts[0, model] = opening_state(search.models.each[model])
     offer(graph, 0, 0, 0.0)
     for count in range(len(search.words) + 1):
         finish_beam(graph, count)
@@ -224,12 +225,12 @@ def decode_phrases(
 ) -> Derivations:
     """Translate one or more words: PIECE records, one for each position, in order."""
     size, scorer = len(words), Scorer(weights, np.zeros(0))
-    nat = lm_weight(weights, len(models.roots))
-    found = find_matches(tables, Lattice(words, np.arange(size + 1), False), scorer, constraints, 0)
+    nat = lm_weight(weights, len(models.each))
+    found = find_matches(tables, models, Lattice(words, np.arange(size + 1), False), scorer, constraints, 0)
     graph = new_hypergraph(size + 1, limits.beam, limits.margin * nat, EDGES_FOR_LISTS if wanted > 1 else 1)
     futures = np.empty((size + 1, size + 1), np.float32)
     states = np.empty(len(graph.ranked) + 1, _STATE)
-    contexts = np.empty((len(states), len(models.roots)), np.int32)
+    contexts = np.empty((len(states), len(models.each)), np.int32)
     _search(
         _Search(
             tables, models, scorer, words, found, futures, graph, states, contexts, limits, constraints, nat
@@ -239,14 +240,15 @@ def decode_phrases(
     best = best_derivations(graph, tables, models, weights, found.matches, words, wanted)
     for number in range(len(best.scores)):
         scorer = Scorer(weights, best.features[number])
-        start, end, rule = NONE, 0, DROP_RULE
+        start, end, costs = NONE, 0, 0
         for at in range(best.step_counts[number] - 1, -1, -1):
             step = best.steps[number, at]
             match = found.matches[step.match]
             orientation = _orientation(start, end, match.start, match.end)
-            _leaving(tables, scorer, rule, orientation)
-            _entering(tables, scorer, step.rule, orientation)
+            _leaving(scorer, costs, orientation)
+            costs = orientation_costs(tables, step.rule)
+            _entering(scorer, costs, orientation)
             charge(scorer, DISTORTION, -abs(match.start - end))
-            start, end, rule = match.start, match.end, step.rule
-        _leaving(tables, scorer, rule, _orientation(start, end, size, size + 1))
+            start, end = match.start, match.end
+        _leaving(scorer, costs, _orientation(start, end, size, size + 1))
     return best

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.backends.search.tables import Tables
+from tsugiki.backends.search.tables import INVERTED_RULE, target_span
 from tsugiki.core.arrays import NONE, Ints, Record, Records
+from tsugiki.core.columns import cell
 from tsugiki.core.compiled import kernel
 from tsugiki.core.vocabulary import FIRST_WORD, VARIABLE
 
@@ -41,23 +42,24 @@ def _covers(pieces: Records, match: Record, token: int) -> bool:
 
 
 @kernel
-def _writes(tables: Tables, constraints: Constraints, rule: Record, spelling: int) -> bool:
+def _writes(table: Record, constraints: Constraints, rule: int, spelling: int) -> bool:
     found = False
-    for at in range(rule.start, rule.start + rule.length):
-        found |= tables.targets[at] >= FIRST_WORD and constraints.spellings[tables.targets[at]] == spelling
+    start, end = target_span(table, rule)
+    for at in range(start, end):
+        word = cell(table.targets, at)
+        found |= word >= FIRST_WORD and constraints.spellings[word] == spelling
     return found
 
 
 @kernel
-def _keeps_order(
-    tables: Tables, constraints: Constraints, pieces: Records, match: Record, rule: Record
-) -> bool:
+def _keeps_order(table: Record, constraints: Constraints, pieces: Records, match: Record, rule: int) -> bool:
     latest = 0
-    for at in range(rule.start, rule.start + rule.length):
-        symbol, variable = tables.targets[at], VARIABLE
+    start, end = target_span(table, rule)
+    for at in range(start, end):
+        symbol, variable = cell(table.targets, at), VARIABLE
         for place in range(match.size):
             piece = pieces[match.pieces[place]]
-            is_written = symbol == variable if piece.node != NONE else tables.links[at] >> place & 1 == 1
+            is_written = symbol == variable if piece.node != NONE else cell(table.links, at) >> place & 1 == 1
             variable += piece.node != NONE
             if is_written and holds_ordered(constraints, piece.start, piece.end):
                 if place < latest:
@@ -67,13 +69,13 @@ def _keeps_order(
 
 
 @kernel
-def penalty(tables: Tables, constraints: Constraints, pieces: Records, match: Record, number: int) -> float:
+def penalty(table: Record, constraints: Constraints, pieces: Records, match: Record, rule: int) -> float:
     """Return what a rule costs for the constraints that it would break at this match."""
-    rule, broken = tables.rules[number], 0
-    if rule.table == NONE:
+    if rule <= INVERTED_RULE:  # the last of the built-in rules
         return 0.0
+    broken = 0
     for tie in constraints.barred:
-        if _writes(tables, constraints, rule, tie.spelling):
+        if _writes(table, constraints, rule, tie.spelling):
             is_allowed = False
             for other in constraints.barred:
                 is_allowed |= other.spelling == tie.spelling and _covers(pieces, match, other.token)
@@ -81,10 +83,10 @@ def penalty(tables: Tables, constraints: Constraints, pieces: Records, match: Re
     is_met = False
     for at, tie in enumerate(constraints.required):
         if _covers(pieces, match, tie.token):
-            is_met |= _writes(tables, constraints, rule, tie.spelling)
+            is_met |= _writes(table, constraints, rule, tie.spelling)
             if at + 1 == len(constraints.required) or constraints.required[at + 1].token != tie.token:
                 broken += not is_met
                 is_met = False
     if len(constraints.ordered):
-        broken += not _keeps_order(tables, constraints, pieces, match, rule)
+        broken += not _keeps_order(table, constraints, pieces, match, rule)
     return PENALTY * broken

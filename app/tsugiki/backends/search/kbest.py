@@ -12,8 +12,9 @@ from tsugiki.backends.lm.query import LanguageModels, sentence_score
 from tsugiki.backends.search.features import FIRST_LM, PARSE, Scorer, charge
 from tsugiki.backends.search.heap import ENTRY, pop, push
 from tsugiki.backends.search.hypergraph import PREFIX, TAILS, Hypergraph
-from tsugiki.backends.search.tables import Tables, rule_score
+from tsugiki.backends.search.tables import Tables, rule_score, table_of, target_span
 from tsugiki.core.arrays import NONE, Doubles, Ints, Records, mix
+from tsugiki.core.columns import cell
 from tsugiki.core.compiled import kernel, routine
 from tsugiki.core.vocabulary import COPY, FIRST_WORD, VARIABLE
 
@@ -89,18 +90,19 @@ def _spell(
     while depth >= 0:
         number, at = stack[depth, 0], stack[depth, 1]
         step, child = steps[number], NONE
-        rule = tables.rules[step.rule]
+        table = tables.each[table_of(tables, step.rule)]
+        start, end = target_span(table, step.rule)
         stack[depth, 1] += 1
         if at < 0:
             child = step.children[PREFIX]
-        elif at == rule.length:
+        elif start + at == end:
             depth -= 1
-        elif VARIABLE <= tables.targets[rule.start + at] < FIRST_WORD:
-            child = step.children[tables.targets[rule.start + at] - VARIABLE]
+        elif VARIABLE <= cell(table.targets, start + at) < FIRST_WORD:
+            child = step.children[cell(table.targets, start + at) - VARIABLE]
         else:
-            word, output = tables.targets[rule.start + at], out[length]
+            word, output = cell(table.targets, start + at), out[length]
             output.word = pieces[matches[step.match].pieces[0]].copy if word == COPY else word
-            output.step, output.links, output.copied = number, tables.links[rule.start + at], word == COPY
+            output.step, output.links, output.copied = number, cell(table.links, start + at), word == COPY
             length += 1
         if child != NONE:
             depth += 1
@@ -126,7 +128,9 @@ def best_derivations(
         in_beam = 0
         for ranked in graph.ranked[hypothesis : hypothesis + graph.beams[hypothesis // graph.width].size]:
             for rank in range(graph.edge_counts[ranked]):
-                in_beam = max(in_beam, tables.rules[graph.edges[ranked, rank].rule].length)
+                rule = graph.edges[ranked, rank].rule
+                start, end = target_span(tables.each[table_of(tables, rule)], rule)
+                in_beam = max(in_beam, end - start)
         longest += in_beam
 
     scores, features = np.zeros(wanted), np.zeros((wanted, len(weights)))
@@ -184,9 +188,9 @@ def best_derivations(
             continue
         scorer = Scorer(weights, features[found])
         for step in steps[found, :size]:
-            rule_score(tables, step.rule, scorer)
+            rule_score(tables.each[table_of(tables, step.rule)], step.rule, scorer)
             charge(scorer, PARSE, graph.edges[step.hypothesis, step.rank].parse)
-        for model in range(len(models.roots)):
+        for model in range(len(models.each)):
             charge(scorer, FIRST_LM + model, sentence_score(models, model, words, length))
         scores[found], step_counts[found], lengths[found] = candidate.score, size, length
         found += 1

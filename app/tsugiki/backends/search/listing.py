@@ -7,7 +7,14 @@ from tsugiki.backends.backend import Candidate, Numbered
 from tsugiki.backends.search.kbest import Derivations
 from tsugiki.backends.search.reading import Word, read_list, read_words
 from tsugiki.backends.search.source import Prepared
-from tsugiki.backends.search.tables import COPY_RULE, DROP_RULE, INVERTED_RULE, STRAIGHT_RULE
+from tsugiki.backends.search.tables import (
+    COPY_RULE,
+    DROP_RULE,
+    INVERTED_RULE,
+    STRAIGHT_RULE,
+    table_of,
+    target_side,
+)
 from tsugiki.core.arrays import NONE, Doubles, Record
 from tsugiki.core.vocabulary import COPY, FIRST_WORD, UNKNOWN, VARIABLE, symbol_name
 from tsugiki.model.loading import Model
@@ -113,7 +120,7 @@ class DerivationList:
 
     def _rule(self, best: Derivations, number: int, words: list[Word]) -> dict[str, Any]:
         decoder, step = self._decoder, best.steps[0, number]
-        rule = decoder.tables.rules[step["rule"]]
+        rule = int(step["rule"])
         made = [at for at, word in enumerate(words) if word.step == number]
         source, tokens, variables = ["x0", "x1"], [], 0
         if step["match"] != NONE:
@@ -125,7 +132,7 @@ class DerivationList:
                 if 0 <= piece["token"] < len(self._sentence):
                     tokens.append(int(piece["token"]))
         target = []
-        for symbol in decoder.tables.targets[rule["start"] : rule["start"] + rule["length"]].tolist():
+        for symbol in target_side(decoder.tables, rule):
             if symbol == COPY:
                 target += [words[at].text for at in made]
             else:
@@ -133,7 +140,8 @@ class DerivationList:
                     decoder.model.target_words[symbol] if symbol >= FIRST_WORD else f"x{symbol - VARIABLE}"
                 )
         return {
-            "kind": _BUILT_IN_KINDS.get(step["rule"]) or decoder.system.tables[rule["table"]].name,
+            "kind": _BUILT_IN_KINDS.get(rule)
+            or decoder.system.tables[table_of(decoder.tables, rule) - 1].name,
             "source": " ".join(source),
             "target": " ".join(target),
             "source_tokens": tokens,

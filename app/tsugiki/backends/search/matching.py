@@ -8,12 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tsugiki.backends.lm.query import LanguageModels
 from tsugiki.backends.search.constraints import Constraints, penalty
 from tsugiki.backends.search.features import FIRST_LM, Scorer
-from tsugiki.backends.search.tables import COPY_RULE, DROP_RULE, MAX_SOURCE, Tables, rule_score
+from tsugiki.backends.search.tables import (
+    BUILT_IN,
+    COPY_RULE,
+    DROP_RULE,
+    MAX_SOURCE,
+    ROOT,
+    Tables,
+    child,
+    estimate,
+    rule_score,
+    rules_at,
+    table_of,
+    variable_count,
+)
 from tsugiki.core.arrays import NONE, Flags, Ints, Longs, Record, Records
 from tsugiki.core.compiled import kernel, routine
-from tsugiki.core.trie import find_arc
 
 SOURCE_FACTORS = ("surface", "lemma", "pos")  # the last is the word together with its tag
 
@@ -60,8 +73,12 @@ class Matches(NamedTuple):
 @kernel
 def knows(tables: Tables, symbol: int) -> bool:
     """Whether the first table has a rule for this word alone."""
-    slot = find_arc(tables.arcs, tables.tables[0].root, symbol)
-    return slot != NONE and tables.first[tables.arcs[slot].node] < tables.first[tables.arcs[slot].node + 1]
+    table = tables.each[BUILT_IN + 1]
+    node = child(table, ROOT, symbol)
+    if node == NONE:
+        return False
+    first, last = rules_at(table, node)
+    return first < last
 
 
 @kernel
@@ -81,7 +98,6 @@ def _note(
 
 @kernel
 def _walk(
-    tables: Tables,
     table: Record,
     lattice: Lattice,
     start: int,
@@ -96,7 +112,7 @@ def _walk(
         reach = start
         for at in range(lattice.first[start], lattice.first[start + 1]):
             reach = max(reach, pieces[at].end)
-    depth, path[0], nodes[0] = 0, lattice.first[start] - 1, table.root
+    depth, path[0], nodes[0] = 0, lattice.first[start] - 1, ROOT
     while depth >= 0:
         path[depth] += 1
         position = pieces[path[depth - 1]].end if depth else start
@@ -104,16 +120,18 @@ def _walk(
             depth -= 1
             continue
         piece = pieces[path[depth]]
-        slot = find_arc(tables.arcs, nodes[depth], piece.symbols[table.factor])
-        if slot == NONE or piece.end > reach or (table.backoff and known[path[depth]]):
+        if piece.end > reach or (table.backoff and known[path[depth]]):
             continue
-        node = tables.arcs[slot].node
+        node = child(table, nodes[depth], piece.symbols[table.factor])
+        if node == NONE:
+            continue
         fits = not lattice.constituents_only or (depth == 0 and piece.node == NONE)
         if depth and not fits:
             for at in range(lattice.first[start], lattice.first[start + 1]):
                 fits |= pieces[at].end == piece.end
-        if fits and tables.first[node] < tables.first[node + 1]:
-            count = _note(out, count, lattice, path, depth + 1, tables.first[node], tables.first[node + 1])
+        first, last = rules_at(table, node) if fits else (0, 0)
+        if first < last:
+            count = _note(out, count, lattice, path, depth + 1, first, last)
             known[path[0]] |= depth == 0
         if piece.end < reach and depth + 1 < MAX_SOURCE:
             depth += 1
@@ -128,8 +146,8 @@ def _collect(
     path, _, known = work
     count = 0
     for start in range(len(lattice.first) - 1):
-        for table in range(len(tables.tables)):
-            count = _walk(tables, tables.tables[table], lattice, start, work, out, count)
+        for table in range(BUILT_IN + 1, len(tables.each)):
+            count = _walk(tables.each[table], lattice, start, work, out, count)
         for at in range(lattice.first[start], lattice.first[start + 1]):
             if lattice.pieces[at].node == NONE and not known[at]:
                 path[0] = at
@@ -141,22 +159,34 @@ def _collect(
 
 @kernel
 def add_option(
-    tables: Tables, scorer: Scorer, rule: int, cost: float, options: Records, first: int, last: int
+    tables: Tables,
+    models: LanguageModels,
+    scorer: Scorer,
+    rule: int,
+    cost: float,
+    options: Records,
+    first: int,
+    last: int,
 ) -> None:
     """Insert a rule, at a further cost, among options[first:last], keeping the best estimates in front."""
-    score = rule_score(tables, rule, scorer) - cost
-    estimate = score
-    for model in range(tables.estimates.shape[1]):
-        estimate += scorer.weights[FIRST_LM + model] * tables.estimates[rule, model]
-    while last > first and options[last - 1].estimate < estimate:
+    table = tables.each[table_of(tables, rule)]
+    expected = score = rule_score(table, rule, scorer) - cost
+    for model in range(len(models.each)):
+        expected += scorer.weights[FIRST_LM + model] * estimate(tables, table, rule, models, model)
+    while last > first and options[last - 1].estimate < expected:
         options[last] = options[last - 1]
         last -= 1
-    options[last].rule, options[last].score, options[last].estimate = rule, score, estimate
+    options[last].rule, options[last].score, options[last].estimate = rule, score, expected
 
 
 @routine
 def find_matches(
-    tables: Tables, lattice: Lattice, scorer: Scorer, constraints: Constraints, spare_options: int
+    tables: Tables,
+    models: LanguageModels,
+    lattice: Lattice,
+    scorer: Scorer,
+    constraints: Constraints,
+    spare_options: int,
 ) -> Matches:
     """Match and rank. Every word gets a match of its own. The first `spare_options` are left unset."""
     first = np.zeros(len(lattice.first), np.int64)
@@ -179,11 +209,11 @@ def find_matches(
     count = spare_options
     is_constrained = len(constraints.barred) + len(constraints.required) + len(constraints.ordered) > 0
     for match in matches:
-        start = count
+        start, table = count, tables.each[table_of(tables, match.first)]
         for rule in range(match.first, match.last):
-            if tables.rules[rule].variables == match.variables:
-                cost = penalty(tables, constraints, lattice.pieces, match, rule) if is_constrained else 0.0
-                add_option(tables, scorer, rule, cost, options, start, count)
+            if variable_count(table, rule) == match.variables:
+                cost = penalty(table, constraints, lattice.pieces, match, rule) if is_constrained else 0.0
+                add_option(tables, models, scorer, rule, cost, options, start, count)
                 count += 1
         match.first, match.last = start, count
     return Matches(matches, first, options)

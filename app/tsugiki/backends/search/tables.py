@@ -1,10 +1,11 @@
 """Rule tables. A phrase pair is a rule with no variables, so both backends use this one kind."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.backends.lm.query import LanguageModels, advance
+from tsugiki.backends.lm.query import NO_CONTEXT, LanguageModels, advance
 from tsugiki.backends.search.features import (
     COPIED,
     FIRST_LM,
@@ -16,35 +17,21 @@ from tsugiki.backends.search.features import (
     Scorer,
     charge,
 )
-from tsugiki.core.arrays import NONE, Bytes, Floats, Ints, Records, offsets_of, read_only
-from tsugiki.core.compiled import kernel, routine
+from tsugiki.core.arrays import Bytes, Ints, Longs, Record, Records, offsets_of, read_only
+from tsugiki.core.columns import COLUMN, cell, directory, find_sorted, pack
+from tsugiki.core.compiled import kernel
 from tsugiki.core.costs import COST_STEP
-from tsugiki.core.trie import Trie, index_tries
+from tsugiki.core.trie import Trie, parents_of
 from tsugiki.core.vocabulary import COPY, FIRST_WORD, MAX_VARIABLES, VARIABLE
 
 MAX_SOURCE = 12  # symbols in a rule's source side
+ROOT = 0  # the trie node of the empty source side
 
-# Every table set starts with these rules, which let any input translate.
+# Every set of tables starts with a table of these rules, which let any input translate.
+BUILT_IN = 0
 COPY_RULE, DROP_RULE, STRAIGHT_RULE, INVERTED_RULE = range(4)
-_BUILT_IN: tuple[list[int], ...] = ([COPY], [], [VARIABLE, VARIABLE + 1], [VARIABLE + 1, VARIABLE])
 
-RULE = np.dtype(
-    [
-        ("start", np.int32),  # its target side is targets[start:start + length]
-        ("length", np.uint8),
-        ("variables", np.uint8),
-        ("table", np.int16),  # NONE for a built-in rule
-        ("costs", np.uint8, (RULE_FEATURE_COUNT,)),
-        ("orientation_costs", np.uint8, (2 * ORIENTATIONS,)),
-    ]
-)
-TABLE = np.dtype(
-    [
-        ("root", np.int32),
-        ("factor", np.int32),  # which of a source word's symbols it is keyed by
-        ("backoff", np.int32),  # whether it serves only words that earlier tables lack
-    ]
-)
+_REMEMBERED_ESTIMATES = 1 << 18
 
 
 class StoredTable(NamedTuple):
@@ -60,91 +47,200 @@ class StoredTable(NamedTuple):
     orientation_costs: Bytes  # [orientation, rule]
 
 
+class IndexedTable(NamedTuple):
+    """One table as packed columns. It depends on no other part, so all that hold the table can share it."""
+
+    first_child: Longs  # the children of node n are first_child[n]:first_child[n + 1]
+    labels: Longs
+    first_rule: Longs  # its rules are first_rule[n]:first_rule[n + 1]
+    first_target: Longs  # the target side of rule r is at first_target[r]:first_target[r + 1]
+    variables: Longs
+    costs: Longs  # RULE_FEATURE_COUNT for each rule
+    orientations: Longs  # for each rule, a place among the orientation costs
+    orientation_costs: Longs  # each distinct set of them, a byte for each cost
+    targets: Longs
+    links: Longs
+    highest_word: Longs  # not a column, but one number
+
+
+TABLE = np.dtype(
+    [
+        *((name, COLUMN) for name in IndexedTable._fields[:-1]),
+        ("first", np.int64),  # rules are numbered through all the tables, and its own are first:last
+        ("last", np.int64),
+        ("features", np.int64),  # where its block of features starts
+        ("factor", np.int32),  # which of a source word's symbols it is keyed by
+        ("backoff", np.int32),  # whether it serves only words that earlier tables lack
+    ]
+)
+
+
 class Tables(NamedTuple):
-    """Any number of tables in one set of arrays. The rules of trie node n are first[n]:first[n + 1]."""
+    """The tables of one system, after the built-in one."""
 
-    tables: Records
-    arcs: Records
-    first: Ints
-    rules: Records
-    targets: Ints
-    links: Ints
-    estimates: Floats  # [rule, LM]: what its words score with no context
+    each: Records  # of TABLE
+    estimates: Longs  # the latest results of `estimate`
 
 
-def load_tables(stored: list[StoredTable], uses: list[tuple[int, bool]], models: LanguageModels) -> Tables:
-    """Build the searchable form, given each table's source factor and whether it is a back-off.
+_BUILT_IN_TABLE = StoredTable(
+    fanout=np.array([0]),
+    labels=np.array([0]),
+    rule_counts=np.array([4]),
+    lengths=np.array([1, 0, 2, 2]),
+    targets=np.array([COPY, VARIABLE, VARIABLE + 1, VARIABLE + 1, VARIABLE]),
+    links=np.array([1, 0, 0, 0, 0]),
+    costs=np.zeros((RULE_FEATURE_COUNT, 4), np.uint8),
+    orientation_costs=np.zeros((2 * ORIENTATIONS, 4), np.uint8),
+)
 
-    Raise ValueError for arrays that the kernels could not safely read.
-    """
-    for table in stored:
-        if len(table.rule_counts) != len(table.labels) or table.rule_counts.sum() != len(table.lengths):
-            raise ValueError("a table has the wrong number of rules")
-        if not table.lengths.sum() == len(table.targets) == len(table.links):
-            raise ValueError("a table has the wrong number of target words")
-        if ((table.targets < VARIABLE) | (table.targets >= models.tokens.shape[1])).any():
-            raise ValueError("a table has a word that the vocabulary lacks")
-    roots = offsets_of([len(table.labels) for table in stored])
-    tables = np.array([(root, *use) for root, use in zip(roots[:-1], uses, strict=True)], TABLE)
-    arcs, _, _ = index_tries([Trie(table.fanout, table.labels) for table in stored])
-    first = len(_BUILT_IN) + offsets_of(np.concatenate([table.rule_counts for table in stored]))
 
-    built_in = np.array([symbol for target in _BUILT_IN for symbol in target], np.int32)
-    targets = np.concatenate([built_in, *(table.targets for table in stored)]).astype(np.int32)
-    links = np.concatenate([built_in == COPY, *(table.links for table in stored)]).astype(np.int32)
-    rules = np.zeros(first[-1], RULE)
-    rules["length"] = np.concatenate(
-        [[len(target) for target in _BUILT_IN], *(table.lengths for table in stored)]
+def index_table(table: StoredTable) -> IndexedTable:
+    """Raise ValueError for arrays that the kernels could not safely read."""
+    parents_of(Trie(table.fanout, table.labels))
+    rules = len(table.lengths)
+    if len(table.rule_counts) != len(table.labels) or table.rule_counts.sum() != rules:
+        raise ValueError("a table has the wrong number of rules")
+    if min(table.rule_counts.min(), table.lengths.min(initial=0)) < 0:
+        raise ValueError("a table has a negative count")
+    if not table.lengths.sum() == len(table.targets) == len(table.links):
+        raise ValueError("a table has the wrong number of target words")
+    if (table.costs.shape, table.orientation_costs.shape) != (
+        (RULE_FEATURE_COUNT, rules),
+        (2 * ORIENTATIONS, rules),
+    ):
+        raise ValueError("a table has the wrong number of costs")
+    if (table.targets < VARIABLE).any():
+        raise ValueError("a table has a word that the vocabulary lacks")
+    return _packed(table)
+
+
+def _count_variables(targets: Ints, first_target: Longs) -> Longs:
+    """Count each rule's variables. Raise ValueError unless they are the first few, once each."""
+    counts = np.zeros(len(first_target) - 1, np.int64)
+    for variable in range(MAX_VARIABLES):
+        rules = first_target.searchsorted(np.flatnonzero(targets == VARIABLE + variable), "right") - 1
+        if (np.diff(rules) == 0).any() or (counts[rules] != variable).any():
+            raise ValueError("a table has a rule whose variables do not add up")
+        counts[rules] += 1
+    return counts
+
+
+def _packed(table: StoredTable) -> IndexedTable:
+    first_target = offsets_of(table.lengths)
+    as_bytes = np.zeros((len(table.lengths), 8), np.uint8)
+    as_bytes[:, : 2 * ORIENTATIONS] = table.orientation_costs.T
+    orientation_costs, orientations = np.unique(as_bytes.view(np.int64).ravel(), return_inverse=True)
+    return IndexedTable(
+        first_child=pack(1 + offsets_of(table.fanout)),
+        labels=pack(table.labels),
+        first_rule=pack(offsets_of(table.rule_counts)),
+        first_target=pack(first_target),
+        variables=pack(_count_variables(table.targets, first_target)),
+        costs=pack(table.costs.T),
+        orientations=pack(orientations),
+        orientation_costs=pack(orientation_costs),
+        targets=pack(table.targets),
+        links=pack(table.links),
+        highest_word=np.array([table.targets.max(initial=0)], np.int64),
     )
-    rules["start"] = offsets_of(rules["length"])[:-1]
-    rules["table"] = NONE
-    for number, table in enumerate(stored):
-        own = rules[first[roots[number]] : first[roots[number + 1]]]
-        own["table"], own["costs"], own["orientation_costs"] = (
-            number,
-            table.costs.T,
-            table.orientation_costs.T,
-        )
-    estimates = np.zeros((len(rules), len(models.roots)), np.float32)
-    if not _survey_targets(rules, targets, models, estimates):
-        raise ValueError("a table has a rule whose variables do not add up")
-    return Tables(*map(read_only, (tables, arcs, first.astype(np.int32), rules, targets, links, estimates)))
 
 
-@routine
-def _survey_targets(rules: Records, targets: Ints, models: LanguageModels, estimates: Floats) -> bool:
-    """Count each rule's variables, check that they are the first few once each, and score its words."""
-    for number in range(len(rules)):
-        rule, seen = rules[number], 0
-        for at in range(rule.start, rule.start + rule.length):
-            if VARIABLE <= targets[at] < FIRST_WORD:
-                seen |= 1 << (targets[at] - VARIABLE)
-                rule.variables += 1
-        if rule.variables > MAX_VARIABLES or seen != (1 << rule.variables) - 1:
-            return False
-        for model in range(len(models.roots)):
-            state = models.roots[model]
-            for at in range(rule.start, rule.start + rule.length):
-                if VARIABLE <= targets[at] < FIRST_WORD:
-                    state = models.roots[model]
-                else:
-                    score, state, _ = advance(models, state, models.tokens[model, targets[at]])
-                    estimates[number, model] += score
-    return True
+def join_tables(
+    tables: Sequence[IndexedTable], uses: Sequence[tuple[int, bool]], models: LanguageModels
+) -> Tables:
+    """Put tables side by side, given each one's source factor and whether it is a back-off.
+
+    Raise ValueError if a table does not fit the vocabulary of the language models.
+    """
+    if any(table.highest_word[0] >= len(models.spellings) for table in tables):
+        raise ValueError("a table has a word that the vocabulary lacks")
+    each = directory([_packed(_BUILT_IN_TABLE), *tables], TABLE)
+    bounds = offsets_of(each["variables"]["length"])
+    each["first"], each["last"] = bounds[:-1], bounds[1:]
+    added = each[BUILT_IN + 1 :]
+    added["features"] = FIRST_LM + len(models.each) + np.arange(len(tables)) * (RULE_FEATURE_COUNT + 1)
+    added["factor"], added["backoff"] = zip(*uses, strict=True)
+    return Tables(read_only(each), np.zeros(_REMEMBERED_ESTIMATES, np.int64))
 
 
 @kernel
-def rule_score(tables: Tables, number: int, scorer: Scorer) -> float:
+def child(table: Record, node: int, label: int) -> int:
+    """Return the trie node that `label` leads to from `node`, or NONE."""
+    return find_sorted(table.labels, cell(table.first_child, node), cell(table.first_child, node + 1), label)
+
+
+@kernel
+def rules_at(table: Record, node: int) -> tuple[int, int]:
+    """Return the range of the rules whose source side ends at a trie node."""
+    return table.first + cell(table.first_rule, node), table.first + cell(table.first_rule, node + 1)
+
+
+@kernel
+def table_of(tables: Tables, rule: int) -> int:
+    number = 0
+    while rule >= tables.each[number].last:
+        number += 1
+    return number
+
+
+@kernel
+def target_span(table: Record, rule: int) -> tuple[int, int]:
+    """Return the range of a rule's target side among its table's `targets` and `links`."""
+    return cell(table.first_target, rule - table.first), cell(table.first_target, rule - table.first + 1)
+
+
+@kernel
+def variable_count(table: Record, rule: int) -> int:
+    return cell(table.variables, rule - table.first)
+
+
+@kernel
+def orientation_costs(tables: Tables, rule: int) -> int:
+    """Return a rule's costs of each orientation to the previous phrase and then the next, a byte each."""
+    table = tables.each[table_of(tables, rule)]
+    return cell(table.orientation_costs, cell(table.orientations, rule - table.first))
+
+
+def target_side(tables: Tables, rule: int) -> list[int]:
+    table = tables.each[table_of(tables, rule)]
+    return [cell(table["targets"], at) for at in range(*target_span(table, rule))]
+
+
+@kernel
+def estimate(tables: Tables, table: Record, rule: int, models: LanguageModels, model: int) -> float:
+    """Return what one language model scores a rule's words with no context.
+
+    A rule's number and its result are remembered in one word, so threads never see half of an entry.
+    """
+    slot = (rule * len(models.each) + model) & (_REMEMBERED_ESTIMATES - 1)
+    entry = tables.estimates[slot]
+    if entry >> 32 == rule + 1:
+        return np.int32(entry).view(np.float32)  # type: ignore[return-value]
+    total, state = np.float32(0), NO_CONTEXT
+    start, end = target_span(table, rule)
+    for at in range(start, end):
+        word = cell(table.targets, at)
+        if VARIABLE <= word < FIRST_WORD:
+            state = NO_CONTEXT
+        else:
+            score, state, _ = advance(models.each[model], state, models.tokens[model, word])
+            total = np.float32(total + score)
+    tables.estimates[slot] = (rule + 1) << 32 | np.int64(np.float32(total).view(np.uint32))
+    return total  # type: ignore[return-value]
+
+
+@kernel
+def rule_score(table: Record, rule: int, scorer: Scorer) -> float:
     """Return all of a rule's score that does not depend on where it is used."""
-    rule = tables.rules[number]
-    score = charge(scorer, WORDS, float(rule.length) - float(rule.variables))
-    if rule.table != NONE:
-        block = FIRST_LM + tables.estimates.shape[1] + rule.table * (RULE_FEATURE_COUNT + 1)
+    start, end = target_span(table, rule)
+    score = charge(scorer, WORDS, float(end - start - variable_count(table, rule)))
+    if rule > INVERTED_RULE:
         for feature in range(RULE_FEATURE_COUNT):
-            score += charge(scorer, block + feature, -COST_STEP * rule.costs[feature])
-        return score + charge(scorer, block + RULE_FEATURE_COUNT, 1.0)
-    if number == STRAIGHT_RULE:
+            cost = cell(table.costs, (rule - table.first) * RULE_FEATURE_COUNT + feature)
+            score += charge(scorer, table.features + feature, -COST_STEP * cost)
+        return score + charge(scorer, table.features + RULE_FEATURE_COUNT, 1.0)
+    if rule == STRAIGHT_RULE:
         return score + charge(scorer, GLUE_STRAIGHT, 1.0)
-    if number == INVERTED_RULE:
+    if rule == INVERTED_RULE:
         return score + charge(scorer, GLUE_INVERTED, 1.0)
     return score + charge(scorer, COPIED, 1.0)

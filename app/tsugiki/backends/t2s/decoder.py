@@ -12,15 +12,16 @@ from tsugiki.backends.lm.fragments import (
     begin_fragment,
     fragment_signature,
 )
-from tsugiki.backends.lm.query import LanguageModels, opening_state
+from tsugiki.backends.lm.query import NO_CONTEXT, LanguageModels, opening_state
 from tsugiki.backends.search.constraints import Constraints, holds_ordered
 from tsugiki.backends.search.features import FIRST_LM, PARSE, Scorer, lm_weight
 from tsugiki.backends.search.heap import ENTRY, pop, push
 from tsugiki.backends.search.hypergraph import Hypergraph, Limits, finish_beam, new_hypergraph, offer
 from tsugiki.backends.search.kbest import EDGES_FOR_LISTS, Derivations, best_derivations
 from tsugiki.backends.search.matching import Matches, add_option, find_matches
-from tsugiki.backends.search.tables import INVERTED_RULE, STRAIGHT_RULE, Tables
+from tsugiki.backends.search.tables import INVERTED_RULE, STRAIGHT_RULE, Tables, table_of, target_span
 from tsugiki.backends.t2s.covering import Covering, cover_score, forest_lattice, new_covering
+from tsugiki.core import columns
 from tsugiki.core.arrays import NONE, Doubles, Ints, Record, Records, mix
 from tsugiki.core.compiled import kernel, routine
 from tsugiki.core.vocabulary import COPY, END, FIRST_WORD, MAX_VARIABLES, VARIABLE
@@ -59,21 +60,22 @@ class _Search(NamedTuple):
 
 
 @kernel
-def _join(search: _Search, rule: Record, match: int, tails: Ints, whole: bool) -> float:
+def _join(search: _Search, rule: int, match: int, tails: Ints, whole: bool) -> float:
     """Score a rule's words around its variables' words, leaving the result in the draft fragments."""
-    models, total = search.models, 0.0
-    for model in range(len(models.roots)):
-        fragment, score = search.fragments[-1, model], 0.0
-        begin_fragment(fragment, opening_state(models, model) if whole else models.roots[model], whole)
-        for at in range(rule.start, rule.start + rule.length):
-            word = search.tables.targets[at]
+    models, table, total = search.models, search.tables.each[table_of(search.tables, rule)], 0.0
+    start, end = target_span(table, rule)
+    for model in range(len(models.each)):
+        lm, fragment, score = models.each[model], search.fragments[-1, model], 0.0
+        begin_fragment(fragment, opening_state(lm) if whole else NO_CONTEXT, whole)
+        for at in range(start, end):
+            word = columns.cell(table.targets, at)
             if VARIABLE <= word < FIRST_WORD:
-                score += append_fragment(models, fragment, search.fragments[tails[word - VARIABLE], model])
+                score += append_fragment(lm, fragment, search.fragments[tails[word - VARIABLE], model])
             else:
                 word = search.pieces[search.found.matches[match].pieces[0]].copy if word == COPY else word
-                score += append_token(models, fragment, models.tokens[model, word])
+                score += append_token(lm, fragment, models.tokens[model, word])
         if whole:
-            score += append_token(models, fragment, END)
+            score += append_token(lm, fragment, END)
         total += search.weights[FIRST_LM + model] * score
     return total
 
@@ -90,15 +92,15 @@ def _try_cell(search: _Search, node: int, number: int) -> float:
             edge.tails[variable] = graph.ranked[cell.nodes[variable] * graph.width + cell.ranks[variable]]
             score += graph.priorities[edge.tails[variable]]
     whole = node == len(graph.beams) - 1
-    score += _join(search, search.tables.rules[option.rule], cell.match, edge.tails, whole)
+    score += _join(search, option.rule, cell.match, edge.tails, whole)
     if score > graph.beams[node].floor:
         signature = mix(0, number) if whole else 0  # whole sentences stay apart, for the k-best list
-        for model in range(len(search.models.roots)):
+        for model in range(len(search.models.each)):
             signature = fragment_signature(signature, search.fragments[-1, model])
         edge.rule, edge.match, edge.score, edge.parse = option.rule, cell.match, score, cell.parse
         created = offer(graph, node, signature, score)
         if created != NONE:
-            for model in range(len(search.models.roots)):
+            for model in range(len(search.models.each)):
                 search.fragments[created, model] = search.fragments[-1, model]
     return score
 
@@ -187,17 +189,17 @@ def decode_forest(
 ) -> Derivations:
     """Translate a forest over `words`, which are PIECE records. Its labels are source symbols."""
     scorer = Scorer(weights, np.zeros(0))
-    nat = lm_weight(weights, len(models.roots))
+    nat = lm_weight(weights, len(models.each))
     lattice = forest_lattice(forest, words)
-    found = find_matches(tables, lattice, scorer, constraints, _GLUE_OPTIONS)
-    add_option(tables, scorer, STRAIGHT_RULE, 0.0, found.options, 0, 0)
-    add_option(tables, scorer, INVERTED_RULE, 0.0, found.options, 0, 1)
-    add_option(tables, scorer, STRAIGHT_RULE, 0.0, found.options, _EITHER_GLUE, _EITHER_GLUE)
+    found = find_matches(tables, models, lattice, scorer, constraints, _GLUE_OPTIONS)
+    add_option(tables, models, scorer, STRAIGHT_RULE, 0.0, found.options, 0, 0)
+    add_option(tables, models, scorer, INVERTED_RULE, 0.0, found.options, 0, 1)
+    add_option(tables, models, scorer, STRAIGHT_RULE, 0.0, found.options, _EITHER_GLUE, _EITHER_GLUE)
 
     graph = new_hypergraph(
         len(forest.nodes), limits.beam, limits.margin * nat, EDGES_FOR_LISTS if wanted > 1 else 1
     )
-    fragments = np.empty((len(graph.ranked) + 1, len(models.roots)), FRAGMENT)
+    fragments = np.empty((len(graph.ranked) + 1, len(models.each)), FRAGMENT)
     cells = np.empty(
         (len(found.matches) + len(forest.branches) + limits.pops) * (MAX_VARIABLES + 2) + 1, _CELL
     )

@@ -13,9 +13,9 @@ from tsugiki.engine.choosing import Place, as_listed
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.engine.rescoring.network import Network, log_probabilities, one_thread
 from tsugiki.engine.rescoring.questions import HEADS, RARE, Symbols, Translations, ask
-from tsugiki.engine.rescoring.stored import StoredNetwork, load_network
+from tsugiki.engine.rescoring.stored import Lexicon, StoredNetwork, load_network
 from tsugiki.model.loading import Model
-from tsugiki.model.parts import NETWORK, SOURCE_WORDS
+from tsugiki.model.parts import NETWORK, unpack_words
 from tsugiki.model.systems import BackendName, System
 
 LIST_SIZE = 30
@@ -104,17 +104,10 @@ class Rescorer:
 
 
 def _open_judge(model: Model) -> Judge:
-    def stored() -> StoredNetwork:
-        return StoredNetwork(*model.read(NETWORK, StoredNetwork._fields))
-
-    def symbols() -> Symbols:
-        roles = grammar_of(model.manifest.source).roles
-        return stored().lexicon.symbols(model.source_vocabulary.words, model.target_words, roles)
-
-    return Judge(
-        model.unpack([NETWORK], "weights", Network, lambda: load_network(stored())),
-        model.unpack([NETWORK, SOURCE_WORDS], "symbols", Symbols, symbols),
-    )
+    network = model.unpack(NETWORK, StoredNetwork, Network, load_network)
+    lexicon = Lexicon(*map(unpack_words, model.read(NETWORK, ["source_words", "target_words"])))
+    roles = grammar_of(model.manifest.source).roles
+    return Judge(network, lexicon.symbols(model.source_vocabulary.words, model.target_words, roles))
 
 
 def open_rescorer(model: Model) -> Rescorer:

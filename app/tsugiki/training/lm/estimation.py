@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import rel_entr
 
-from tsugiki.backends.lm.query import StoredLanguageModel
+from tsugiki.backends.lm.indexing import StoredLanguageModel
 from tsugiki.core.arrays import Doubles, Flags, Floats, Ints, Longs
 from tsugiki.core.costs import to_costs
 from tsugiki.core.trie import Trie

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsugiki.backends.lm.query import StoredLanguageModel
+from tsugiki.backends.lm.indexing import StoredLanguageModel
 from tsugiki.core.arrays import Ints, Ragged, concatenate
 from tsugiki.core.vocabulary import FIRST_WORD, VARIABLE
 from tsugiki.model.parts import unpack_words
