@@ -9,6 +9,7 @@ from typing import Protocol
 
 from tsugiki.analysis.languages import LANGUAGES, Tokenize
 from tsugiki.analysis.parsing.parser_folder import MANIFEST, ParserFolder
+from tsugiki.analysis.parsing.stanza_resources import resources_checksum
 from tsugiki.analysis.sentence import COLUMNS, ROOT, Sentence
 from tsugiki.errors import InputError, check_choice
 from tsugiki.paths import SHIPPED_MODELS
@@ -95,11 +96,7 @@ class Analyzer:
     @cached_property
     def checksum(self) -> str:
         """Identifies the route and its networks."""
-        if self._folder:
-            networks = self._folder.checksum
-        else:  # Stanza's models are too large to read for this
-            files = sorted(self._path.rglob("*.pt"))
-            networks = repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+        networks = self._folder.checksum if self._folder else resources_checksum(self._path, self.language)
         return hashlib.sha256(f"{self.route} {self.language} {networks}".encode()).hexdigest()
 
     def tokenize(self, texts: Sequence[str]) -> list[Sentence]:
