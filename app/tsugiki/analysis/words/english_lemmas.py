@@ -1,4 +1,4 @@
-"""English dictionary forms, from a word and its Penn tag."""
+"""English dictionary forms: the stems that regular endings allow, and the best one for a tagged word."""
 
 import re
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ _PLURAL = {
     "ves": ["ve", "f", "fe"],
     "men": ["man"],
     "es": ["e", ""],
+    "ses": ["sis"],  # after "es", so that a tagged word never takes it
     "ss": ["ss"],
     "s": [""],
 }
@@ -26,6 +27,7 @@ _ENDINGS = {
     "VBG": {"ying": ["y", "ie", "ye"], "ing": ["e", ""]},
     "JJR": _COMPARED,
 }
+_DOUBLING = {"ed", "ing", "er", "est"}  # these may double a final consonant, or take the place of a silent e
 _SAME_FORMS = {"VBN": "VBD", "JJS": "JJR", "RBR": "JJR", "RBS": "JJR", "VBP": "VB"}
 _NAMES = {"NNP", "NNPS"}
 _BEFORE_SILENT_E = re.compile(r"(?:[cuvz]|[aeiou]s|dg|[b-gkpt]l|[^aeiou](?:a[gkt]|[ou]k|u[rt]|[iu]d|in))$")
@@ -34,6 +36,22 @@ BASE_TAGS = {"NNS": "NN", "VBZ": "VB", "VBD": "VB", "VBG": "VB", "JJR": "JJ"}
 
 def form_key(word: str, xpos: str) -> str:
     return f"{_SAME_FORMS.get(xpos, xpos)} {word.lower()}"
+
+
+def regular_stems(word: str, tag: str) -> dict[str, list[str]]:
+    """Return, for each of the tag's endings that a lower-case word has, the stems that it may come from."""
+    found = {}
+    for ending, replacements in _ENDINGS[tag].items():
+        if word.endswith(ending):
+            cut = word.removesuffix(ending)
+            found[ending] = [cut + replacement for replacement in replacements]
+            if ending in _DOUBLING and _is_doubled(cut):
+                found[ending].append(cut[:-1])
+    return found
+
+
+def _is_doubled(cut: str) -> bool:
+    return len(cut) > 3 and cut[-1] == cut[-2]
 
 
 class Lemmatizer:
@@ -54,18 +72,17 @@ class Lemmatizer:
         return self._stem(lower, tag) if tag in _ENDINGS and len(word) < 40 else lower
 
     def _find_stem(self, word: str, tag: str) -> str:
-        ending = next((e for e in _ENDINGS[tag] if word.endswith(e) and word != e), None)
+        found = regular_stems(word, tag)
+        ending = next((ending for ending in found if ending != word), None)
         if ending is None:
             return word
-        cut = word.removesuffix(ending)
-        stems = [cut + replacement for replacement in _ENDINGS[tag][ending]]
+        cut, stems = word.removesuffix(ending), found[ending]
         guess = stems[0]
-        if _ENDINGS[tag][ending] == ["e", ""] and ending != "es":
-            doubled = len(cut) > 3 and cut[-1] == cut[-2]
+        if ending in _DOUBLING:
+            doubled = _is_doubled(cut)
             # After one vowel a final consonant would have been doubled: "hoped", but "bathed", "singing".
             if not (len(cut) < 3 or (cut[-2] in "aeiouy" and cut[-3] not in "aeo")):
-                stems.reverse()
-            stems += [cut[:-1]] * doubled
+                stems[:2] = stems[1], stems[0]
             if doubled and cut[-1] not in "flsz":
                 guess = cut[:-1]
             elif doubled or not _BEFORE_SILENT_E.search(cut):

@@ -1,6 +1,12 @@
-"""The words that an English word may be a form of. No tagger is at hand, so it goes by spelling alone."""
+"""The words that an English word may be a form of.
+
+Terms are found before any tagging, so this takes every stem that the lemmatiser's endings allow, and rules
+out those that English spelling would not inflect so.
+"""
 
 import re
+
+from tsugiki.analysis.words.english_lemmas import regular_stems
 
 # Each base with its irregular forms. Those that are commoner as other words (left, rose, bit) are left out.
 _VERBS = """
@@ -47,42 +53,49 @@ _NO_REGULAR_PAST = frozenset(row.split()[0] for row in _VERBS.split(","))
 _UNINFLECTED = frozenset(_OWN_WORDS.split())
 _PREFIXED = re.compile("(re|un|over|under|mis|out|up|fore|pre|grand)(.{3,})")
 _VOWEL = re.compile("[aeiouy]")
-_MUST_DOUBLE = re.compile(
-    "(?:[^aeiou]*|s?qu)[aeiou][^aeiouwxy]"
-)  # hop gives hopped, so hoped is not its form
-_PLURALS = [
-    (re.compile(ending + "$"), base)
-    for ending, base in [
-        ("(?<!s)s", ""),
-        ("(?:(?<=[sxzo])|(?<=[cs]h))es", ""),
-        ("ies", "y"),
-        ("(?:(?<=l)|(?<=ea|oa|ie|ar|oo))ves", "f"),
-        ("(?<=i)ves", "fe"),
-        ("(?<=..[^aeiou]|.[aeiouy].|..[aeiouy])ses", "sis"),
-        ("men", "man"),
-    ]
-]
+# Hop gives hopped, so hoped is not its form.
+_MUST_DOUBLE = re.compile("(?:[^aeiou]*|s?qu)[aeiou][^aeiouwxy]")
+# How a singular must end in order to take each ending.
+_SINGULARS = {
+    ending: re.compile(f"(?:{singular})$")
+    for ending, singular in {
+        "s": ".[^s]",
+        "es": "..[sxzo]|.[cs]h",
+        "ies": "..y",
+        "ves": "(?:.l|ea|oa|ie|ar|oo)f|ife",
+        "ses": "...sis",
+        "men": "man",
+    }.items()
+}
 
 
 def singulars(word: str) -> list[str]:
-    """The bases of a regular plural, or of a verb's form in -s."""
+    """Return the bases of a regular plural, or of a verb's form in -s."""
     if word in _UNINFLECTED or not word.endswith(("s", "men")):
         return []
-    found = (word[: cut.start()] + base for ending, base in _PLURALS if (cut := ending.search(word)))
-    return [base for base in found if len(base) > 1 and not (word[len(base) :] == "es" and len(base) < 3)]
+    found = regular_stems(word, "NNS")
+    return [
+        stem
+        for ending, singular in _SINGULARS.items()
+        for stem in found.get(ending, ())
+        if singular.search(stem)
+    ]
 
 
 def _verb_stems(word: str) -> list[str]:
-    ending = "ed" if word.endswith("ed") else "ing"
+    tag, ending = ("VBD", "ed") if word.endswith("ed") else ("VBG", "ing")
     cut = word.removesuffix(ending)
     if cut == word or len(cut) < 2 or word in _UNINFLECTED or not _VOWEL.search(cut):
         return []
-    stems = [cut + "e"] + ([] if _MUST_DOUBLE.fullmatch(cut) else [cut])
-    if (cut[-1] == cut[-2] and len(cut) > 3) or cut.endswith("ick"):
+    stems = [stem for stems in reversed(regular_stems(word, tag).values()) for stem in stems]
+    if cut.endswith("ick"):  # panic gives panicked
         stems.append(cut[:-1])
-    if cut[-1] == ("i" if ending == "ed" else "y"):
-        stems.append(cut[:-1] + ("y" if ending == "ed" else "ie"))
-    return [stem for stem in stems if ending == "ing" or stem not in _NO_REGULAR_PAST]
+    impossible = {word, cut} if _MUST_DOUBLE.fullmatch(cut) else {word}
+    return [
+        stem
+        for stem in dict.fromkeys(stems)
+        if stem not in impossible and (ending == "ing" or stem not in _NO_REGULAR_PAST)
+    ]
 
 
 def bases(word: str) -> list[str]:
