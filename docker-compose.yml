@@ -2,7 +2,6 @@
 # docker compose --profile stanza up stanza   one with the Stanza analyzer, on port 8001
 
 x-tsugiki: &tsugiki
-  image: tsugiki:local
   build:
     context: .
     dockerfile: docker/Dockerfile
@@ -20,6 +19,8 @@ x-tsugiki: &tsugiki
 services:
   api:
     <<: *tsugiki
+    # Each service has its own tag, since two builds of one tag at once fail. The images share their layers.
+    image: tsugiki:local
     # --no-auth suits a port on loopback. Keys, once set, are still required: set them before widening the port.
     command: [serve, --host, 0.0.0.0, --port, "8000", --models, /models, --no-auth]
     environment:
@@ -40,6 +41,7 @@ services:
 
   worker:
     <<: *tsugiki
+    image: tsugiki:worker
     command: [worker, --models, /models]
     environment:
       TSUGIKI_REDIS_URL: redis://redis:6379

@@ -5,13 +5,14 @@ ARG EXTRAS=""
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 RUN python -m venv /opt/tsugiki
 RUN case "$EXTRAS" in *stanza*) /opt/tsugiki/bin/pip install --no-cache-dir --index-url "$TORCH_INDEX" torch;; esac
-COPY pyproject.toml README.md /src/
+COPY pyproject.toml README.md LICENSE /src/
 COPY app /src/app
 COPY models /src/models
 RUN /opt/tsugiki/bin/pip install --no-cache-dir "/src$EXTRAS"
 
 FROM python:3.11-slim
 COPY --from=build /opt/tsugiki /opt/tsugiki
+COPY LICENSE /usr/share/doc/tsugiki/LICENSE
 RUN useradd --uid 10001 --create-home tsugiki && install --directory --owner tsugiki /models /var/cache/tsugiki
 USER 10001
 ENV PATH=/opt/tsugiki/bin:$PATH TSUGIKI_CACHE_DIR=/var/cache/tsugiki
