@@ -109,9 +109,11 @@ def test_old_kernels_count_towards_the_limit_and_go(parts, monkeypatch):
         (kernels / name).write_bytes(bytes(1_000_000))
     for name, days in ((KEYS[0], 5), (f"old-{KEYS[1]}", 40), ("not-ours", 40)):
         os.utime(kernels / name, (time.time() - days * 86_400,) * 2)
+    monkeypatch.setattr(upkeep, "_KERNEL_BYTES_IN_USE", 1_500_000)
+    monkeypatch.setenv(upkeep.LIMIT_SETTING, "3")
     upkeep.tidy()
     assert stored(kernels) == {KEYS[0], f"new-{KEYS[2]}", "not-ours"}
-    monkeypatch.setenv(upkeep.LIMIT_SETTING, "2")
+    monkeypatch.setenv(upkeep.LIMIT_SETTING, "0")
     upkeep.tidy()
     assert stored(kernels) == {f"new-{KEYS[2]}", "not-ours"}
 

@@ -6,9 +6,9 @@ import os
 import re
 import shutil
 import sys
-import time
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -23,9 +23,9 @@ UNFINISHED = ".unfinished"
 
 _DEFAULT_MEGABYTES = 2000
 _SOURCES = ".sources"  # beside a part: a line for each model's file that it was used for
-_DAY = 24 * 3600
-_KEPT_UNUSED = 30 * _DAY
-_KERNELS_IN_USE = 2 * _DAY  # most file systems note that a file was read only once a day
+# No process holds a kernel's file, and many file systems do not note reads. So the newest kernels, a few
+# times as many as one release has, count as in use.
+_KERNEL_BYTES_IN_USE = 100_000_000
 _OURS = re.compile(rf"(.*-)?[0-9a-f]{{20}}|tmp\w{{8}}({UNFINISHED})?")
 
 
@@ -100,16 +100,21 @@ def _evict(path: Path) -> bool:
 
 def tidy() -> None:
     """Remove what no model needs any more, then the least recently used until the cache fits."""
-    limit, now = _limit(), time.time()
+    limit = _limit()
     with contextlib.suppress(OSError):
         parts = [
             one for one in _entries(cache_folder() / PARTS) if _has_source(one.path) or not _evict(one.path)
         ]
-        kernels = list(_entries(cache_folder() / KERNELS))
+        kernels = sorted(_entries(cache_folder() / KERNELS), reverse=True)
+        newer = accumulate(one.size for one in kernels)
+        stale = [
+            one
+            for one, size in zip(kernels, newer, strict=True)
+            if size > _KERNEL_BYTES_IN_USE or one.path.is_dir()
+        ]
         total = sum(one.size for one in parts + kernels)
-        # A kernel cannot be held, as it is read at once. One that was used lately counts as in use.
-        for entry in sorted(parts + [one for one in kernels if now - one.used > _KERNELS_IN_USE]):
-            if (total > limit or now - entry.used > _KEPT_UNUSED) and _evict(entry.path):
+        for entry in sorted(parts + stale):
+            if total > limit and _evict(entry.path):
                 total -= entry.size
 
 
