@@ -126,7 +126,9 @@ def test_an_adapted_model_adds_nothing_to_the_cache_and_a_deleted_one_leaves_not
     )
     Translator(base).translate("鳥を見ました。", quality="best")
     of_the_base = stored(parts)
-    memory.write_text("ja\ten\nトムは秘密を見ました。\tTom saw the secret.\n", encoding="utf-8")
+    things = {"秘密": "secret", "暗号": "code", "予算": "budget"}
+    rows = (f"トムは{ja}を見ました。\tTom saw a {en}.\n" for ja, en in things.items())
+    memory.write_text("".join(rows), encoding="utf-8")
     train(TrainingRun([memory], "ja", "en", adapted, base=base, quiet=True))
     assert "secret" in Translator(adapted).translate("先生は秘密を見ました。", quality="best")
     assert stored(parts) == of_the_base != set()
