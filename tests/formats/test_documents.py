@@ -202,3 +202,33 @@ def test_reordered_markdown_is_translated_and_keeps_its_tags(translated, markdow
 def test_the_identity_gives_back_the_same_file(name, content):
     file = read_file(name, content.encode(), "en", "ja")
     assert file.texts and file.write([text.text for text in file.texts]).decode() == content
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "H<sub>2</sub>O",
+        "C<sub>6</sub>H<sub>12</sub>O<sub>6</sub>",
+        "Ca(OH)<sub>2</sub>",
+        "20 m<sup>2</sup>",
+        '<span class="material-icons">cat</span>',
+        "<mat-icon>dog</mat-icon>",
+    ],
+)
+def test_formulas_and_icons_are_copied_whole(translated, name, whole):
+    output = translated(name, f"Cat {whole} likes dog", rearrange=backwards)
+    assert output.replace(whole, "@").replace(" ", "") == "犬好き@猫"
+
+
+def test_names_that_a_sign_joins_keep_their_order(translated):
+    assert translated("a.md", "Click *cat* + *dog*", rearrange=backwards) == "*猫* + *犬*クリック"
+    assert (
+        translated("a.html", "<b>Cat</b> &gt; <b>dog</b>", rearrange=backwards) == "<b>猫</b> &gt; <b>犬</b>"
+    )
+
+
+@pytest.mark.parametrize(("name", "line_break"), [("a.html", "<br>"), ("a.md", "  \n"), ("a.md", "<br>")])
+def test_a_break_inside_a_sentence_does_not_end_it(translated, name, line_break):
+    output = translated(name, f"Red cat likes the{line_break}good dog.", rearrange=backwards)
+    assert output.count(line_break) == 1 and output.replace(line_break, "") == "犬良い好き猫赤い。"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tsugiki.errors import InputError
-from tsugiki.formats.common.parts import Recalled, Text
+from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Text
 from tsugiki.formats.file_language import detect_source, is_in_target
 from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
@@ -56,7 +56,10 @@ def _translated(
     found: dict[Text, Translation] = {}
     for batch in _batches(texts):
         asked = request._replace(texts=tuple(text.text for text in batch), format=batch[0].format)
-        found.update(zip(batch, (yield from translate(asked, catalog)), strict=True))
+        for text, translation in zip(batch, (yield from translate(asked, catalog)), strict=True):
+            if translation.from_memory and not translation.translated:
+                translation.text = Recalled(translation.text)
+            found[text] = translation
     return found
 
 
@@ -67,9 +70,9 @@ def _recalled(
     stored = {Text(text.stored_as, text.format): text for text in texts if text.stored_as}
     found = yield from _translated(list(stored), request, catalog)
     return {
-        stored[text]: replace(translation, text=Recalled(translation.text))
+        stored[text]: replace(translation, text=RecalledAsStored(translation.text))
         for text, translation in found.items()
-        if translation.from_memory and not translation.translated
+        if isinstance(translation.text, Recalled)
     }
 
 

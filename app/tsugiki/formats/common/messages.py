@@ -4,10 +4,12 @@ import re
 
 from tsugiki.formats.common.arguments import Arguments, Syntax
 from tsugiki.formats.common.mnemonics import find_mnemonic
-from tsugiki.formats.common.parts import Recalled, Text
+from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Text
+from tsugiki.formats.common.spaced_markup import has_markup, spaced, without_escaped_spaces
 from tsugiki.formats.common.wrapping import unwrap
 
 UNKNOWN = Syntax()
+_GNU_QUOTES = re.compile(r"(?<![^\s(])`([^`'\s]{1,100})'(?![\w`])")
 
 
 class Message:
@@ -22,15 +24,22 @@ class Message:
         text = unwrap(self._mnemonic.label if self._mnemonic else original)
         # A lone apostrophe quotes a brace, and is best left alone.
         self._doubles = syntax.doubles_apostrophes and "'" not in original.replace("''", "")
-        self._arguments = Arguments(text.replace("''", "'") if self._doubles else text, syntax)
-        is_respelled = self._mnemonic or (self._doubles and "''" in original)
-        self.text = Text(self._arguments.text, "text", original if is_respelled else "")
+        plain = _GNU_QUOTES.sub(r"'\1'", text)
+        self._has_markup = has_markup(plain)
+        plain = without_escaped_spaces(plain) if self._has_markup and not text.isascii() else plain
+        plain = plain.replace("''", "'") if self._doubles else plain
+        self._announces_block = plain.endswith("::") and " " in original.strip()  # in reStructuredText
+        plain = plain[:-1] if self._announces_block else plain
+        self._arguments = Arguments(plain, syntax)
+        self.text = Text(self._arguments.text, "text", original if self._mnemonic or plain != text else "")
 
     def write(self, translation: str) -> str:
         """A translation that would make the program fail gives way to the original."""
         if translation == self.text.text or (written := self._arguments.restore(translation)) is None:
             return self._original
-        if isinstance(translation, Recalled):
+        if isinstance(translation, RecalledAsStored):
             return written
         written = re.sub("'+", "''", written) if self._doubles else written
+        written = spaced(written) if self._has_markup and not isinstance(translation, Recalled) else written
+        written = written.rstrip(":：") + "::" if self._announces_block else written
         return self._mnemonic.marked(written, self._target) if self._mnemonic else written

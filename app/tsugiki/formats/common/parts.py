@@ -13,7 +13,11 @@ class Text(NamedTuple):
 
 
 class Recalled(str):
-    """The translation that a memory holds for a text's `stored_as`. It is ready to be written."""
+    """A translation that came whole from a memory, and whose spelling someone has approved."""
+
+
+class RecalledAsStored(Recalled):
+    """What a memory holds for a text's `stored_as`. It is ready to be written."""
 
 
 class Slot(NamedTuple):

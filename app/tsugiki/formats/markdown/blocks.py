@@ -66,9 +66,7 @@ def _change(content: str, run: list[_Place], references: dict[str, Any]) -> Iter
         inline = Inline(text, references)
         # A line end is followed by the marks of the quotations and the indents of the lists that it is in.
         new_line = max((gap.lstrip(" \t") for gap in gaps), key=len, default="")
-        slot = Slot(
-            [Text(inline.fragment.html, "html")], lambda new: inline.write(new).replace("\n", new_line)
-        )
+        slot = Slot(inline.texts, lambda *new: inline.write(*new).replace("\n", new_line))
         yield start, end, unless_unchanged(slot, content[start:end])
 
 

@@ -10,13 +10,15 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from tsugiki.text.reading.foreign_markup import ICON
+
 _Rule = Callable[[StateInline, bool], bool]
 
 # What common extensions add, and is copied whole: code elements, templates, formulas, wiki links and notes.
 _EXTENSION = re.compile(
     r"<(code|kbd|samp|var)\b[^<>]{0,200}+>.{0,1000}?</\1>|\{\{.{0,200}?\}\}|\{%.{0,200}?%\}"
     r"|\$(?![\s0-9])[^$\n]{1,200}+(?<!\s)\$(?![0-9])|\[\[[^\[\]]{1,200}+\]\](?![(\[])"
-    r"|\[\^[^\[\]\s]{1,100}+\](?!\()",
+    r"|\[\^[^\[\]\s]{1,100}+\](?!\()|" + ICON,
     re.S,
 )
 _TEXTUAL = ("text", "text_special", "softbreak")

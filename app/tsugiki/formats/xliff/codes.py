@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from tsugiki.formats.common.fragment import Kind
+from tsugiki.formats.common.fragment import LINE_BREAK, Kind
 
 _OPENING = {"bpt": "native", "bx": "empty", "sc": "code", "sm": "mark"}
 _CLOSING = {"ept": "native", "ex": "empty", "ec": "code", "em": "mark"}
@@ -40,7 +40,7 @@ def code_role(name: str, attributes: Mapping[str, str], native: str) -> tuple[Ki
     if name in _UNSEEN:
         return Kind.HIDDEN, ""
     if _type(attributes) in _BREAKS or _NATIVE_BREAK.match(native):
-        return Kind.BREAK, ""
+        return Kind.BREAK, LINE_BREAK
     # Some tools write each end of a pair as a code that stands alone.
     if angular := _ANGULAR_TAG.fullmatch(attributes.get("equiv") or attributes.get("id", "")):
         return Kind.OPENING if angular[1] == "START" else Kind.CLOSING, angular[2]

@@ -4,6 +4,7 @@ Each is either bounded or can start only once in a run of the characters that it
 searching stays linear in the length of the text.
 """
 
+from tsugiki.text.reading.foreign_markup import FORMULA, ICON, POD, REST, SHORTCODE
 from tsugiki.text.reading.placeholders import PERCENT_PLACEHOLDER, WEBLATE
 from tsugiki.text.scripts import CJK
 
@@ -37,8 +38,14 @@ _RESERVED = (
     rf"|(?<!\*)\*(?i:pro|speaker|hearer|arb|exp|[a-z])\*(?!\*)|-[LR][RSC]B-"
 )
 CODE_ELEMENT = "<code>[^<]{1,500}+</code>"
+_BACKQUOTED = r"``[^`]{1,300}+``|`(?![^`'\s]{1,100}+'[ ,.:;)])[^`]{1,300}+`"  # but GNU quotes `like this'
+# One quick look ahead spares most characters all of these.
+_FOREIGN = (
+    rf"(?=[:`|\[<]|[A-Z]W?<)(?:{REST}|{POD}|{SHORTCODE}|{ICON})"
+    rf"|{_START}(?=[^<]{{0,24}}+<(?:su|i>|em>|var>)){FORMULA}"
+)
 # Copied byte for byte, width and all.
-ENCLOSED = rf"{_PLACEHOLDER}|{CODE_ELEMENT}|{_REAL_TAG}|``[^`]{{1,300}}+``|`[^`]{{1,300}}+`|{_RESERVED}"
+ENCLOSED = rf"{_FOREIGN}|{_PLACEHOLDER}|{CODE_ELEMENT}|{_REAL_TAG}|{_BACKQUOTED}|{_RESERVED}"
 
 
 def address(language: str) -> str:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from tsugiki.errors import InputError
 from tsugiki.text.markers import LITERAL
 from tsugiki.text.reading.edits import Edit, Role, literal
+from tsugiki.text.reading.foreign_markup import FORMULA, ICON, SCRIPT
+from tsugiki.text.reading.line_breaks import is_cut_short
 from tsugiki.text.writing.enclosing import Wrapper
 
 MAX_DEPTH = 200
@@ -53,8 +55,12 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|\S*+))?""")
 _OVERLONG_REFERENCE = re.compile("&(?=#[0-9]{20})")
 _TWO_WORDS = re.compile(r"\d\d|[a-z][A-Z]")  # where only a tag stands between these
-_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
-_BASE = re.compile(r"(?<![A-Za-z0-9&#])(?:[0-9][0-9.,]{0,20}|[A-Z][A-Za-z]?|[a-z]|[ck]m)\Z")
+_FORMULA, _SCRIPT, _ICON = map(re.compile, (FORMULA, SCRIPT, ICON))
+_FORMULA_REACH = 40  # characters before its first <sub> or <sup>
+_SIGN = re.compile(
+    r"\s*+(?:[+>→›»]|&gt;|&rarr;)\s*+"
+)  # between the keys of a shortcut, or the steps of a menu
+_NEXT_LINE = re.compile(r"\s*+([^<]{1,500}+)")
 
 
 @dataclass(slots=True)
@@ -92,6 +98,40 @@ def _settle_other_elements(page: str, parent: _Element) -> None:
             child.is_inline = child.is_inline and child.name in _ALWAYS_INLINE
 
 
+def _take_formula(page: str, start: int, siblings: list[_Element]) -> _Element | None:
+    """Take back the H of H<sub>2</sub>O from before `start`, since it must not part from the rest."""
+    if not siblings or siblings[-1].name not in ("", "i", "em", "var"):
+        return None
+    last = siblings[-1]
+    earliest = max(last.start, start - _FORMULA_REACH)
+    found = _FORMULA.search(page, earliest, start + 1000)
+    if not found or found.start() >= start or (last.name and found.start() != last.start):
+        return None
+    if found.start() == last.start:
+        siblings.pop()
+    else:
+        last.content_end = last.end = found.start()
+    return _Element("math", found.start(), found.end(), found.end(), found.end(), True, True)
+
+
+def _take_whole(page: str, tag: re.Match[str], name: str, siblings: list[_Element]) -> _Element | None:
+    """Read what starts at `tag` as one element, if it is a formula, a note's mark, a wrap or an icon."""
+    start, end = tag.span()
+    if name in ("sub", "sup"):
+        if formula := _take_formula(page, start, siblings):
+            return formula
+        name, end = ("!", note.end()) if (note := _SCRIPT.match(page, start)) else ("", end)
+    elif name == "br" and siblings and not siblings[-1].name and "id=" not in tag[0]:
+        line = page[max(siblings[-1].start, start - 200) : start].strip()
+        following = _NEXT_LINE.match(page, end)
+        name = "wrap" if line and following and is_cut_short(line, following[1].strip()) else ""
+    elif "icon" in tag[0] or "symbol" in tag[0]:
+        name, end = ("img", icon.end()) if (icon := _ICON.match(page, start)) else ("", end)
+    else:
+        return None
+    return _Element(name, start, end, end, end, name != "wrap", True) if name else None
+
+
 def _parse(page: str, max_depth: int) -> _Element:
     stack = [_Element("", 0, 0, len(page), len(page))]
 
@@ -117,6 +157,9 @@ def _parse(page: str, max_depth: int) -> _Element:
         elif tag["closes"] or name == "!":
             is_comment = tag[0].startswith("<!--") and tag[0].endswith("-->")
             stack[-1].children.append(_Element("!", start, at, at, at, True, is_comment))
+        elif whole := _take_whole(page, tag, name, stack[-1].children):
+            stack[-1].children.append(whole)
+            at = whole.end
         else:
             while stack[-1].name in _ENDS.get(name, ()):
                 close(start, start)
@@ -137,6 +180,12 @@ def _parse(page: str, max_depth: int) -> _Element:
         close(len(page), len(page))
     _settle_other_elements(page, stack[0])
     return stack[0]
+
+
+def _joins_names(page: str, elements: list[_Element], at: int) -> bool:
+    """Whether this text is only a sign between two elements, as in <b>File</b> > <b>Save</b>."""
+    is_between = 0 < at < len(elements) - 1 and not (elements[at - 1].is_kept or elements[at + 1].is_kept)
+    return is_between and bool(_SIGN.fullmatch(page, elements[at].start, elements[at].end))
 
 
 class _RunBuilder:
@@ -161,7 +210,11 @@ class _RunBuilder:
         for at, element in enumerate(elements):
             opening = page[element.start : element.content_start]
             closing = page[element.content_end : element.end]
-            if not element.name:
+            if not element.name and _joins_names(page, elements, at):
+                is_alone = all(e.name or _SIGN.fullmatch(page, e.start, e.end) for e in elements[:20])
+                sign = page[element.start : element.end]
+                self.add_markup(sign, Role.DIVIDER if is_alone else Role.NOUN)
+            elif not element.name:
                 text = page[element.start : element.end]
                 self.add_text(html.unescape(_OVERLONG_REFERENCE.sub("&amp;", text)))
             elif element.name == "br":
@@ -170,8 +223,9 @@ class _RunBuilder:
                 self.add_markup(page[element.start : element.end], Role.ORNAMENT)
             elif element.is_kept and element.name != "!":
                 self.add_markup(page[element.start : element.end], Role.NOUN)
-            elif at and not elements[at - 1].name and (base := self._take_base(element)):
-                self.add_markup(base + page[element.start : element.end], Role.NOUN)
+            elif element.name == "wrap":  # a <br> inside a sentence
+                wrappers.append(Wrapper(self.length, self.length, opening, ""))
+                self.add_text(" " * page[element.start - 1].isascii())
             else:
                 wrapper = Wrapper(self.length, self.length, opening, closing)
                 # A ruby reading belongs to characters that are gone once translated.
@@ -181,18 +235,6 @@ class _RunBuilder:
                 wrapper.end = self.length
                 wrappers.append(wrapper)
         return wrappers
-
-    def _take_base(self, element: _Element) -> str:
-        """Take back the 10 of 10<sup>2</sup>, which must not part from its exponent."""
-        if element.name not in ("sup", "sub") or not self.pieces or len(element.children) != 1:
-            return ""
-        base = _BASE.search(self.pieces[-1], max(0, len(self.pieces[-1]) - 24))
-        if not base or _WORD.search(self.page, element.content_start, element.content_end):
-            return ""
-        rest = self.pieces.pop()[: base.start()]
-        self.pieces += [rest] if rest else []
-        self.length -= len(base[0])
-        return base[0]
 
 
 def _run(page: str, elements: list[_Element]) -> Iterator[str | Run]:

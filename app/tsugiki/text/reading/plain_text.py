@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
+from tsugiki.text.reading.foreign_markup import ICON, REST_ROLE, SHORTCODE_TAG
 from tsugiki.text.reading.literals import BLOCK_TAG, CODE_ELEMENT, ENCLOSED, TAG
 from tsugiki.text.reading.placeholders import WEBLATE, directives, is_unnumbered
 from tsugiki.text.reading.sentences import PARTICLE
@@ -14,17 +15,22 @@ MAX_INLINE_DEPTH = 20  # deeper tags are copied as placeholders are
 
 # Line ends, tabs, other control characters and terminal colours come back unchanged.
 _SEPARATOR = re.compile(r"((?:\x1b\[[0-9;]{0,40}[A-Za-z]|[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff])++)")
-_MAY_WRAP = re.compile(r"</|\*|~~|\]\(|X\]")
+_MAY_WRAP = re.compile(r"</|\*|~~|\]\(|X\]|>`|\[/|[BI]<")
 _INLINE = regex.compile(
     # Two of Weblate's placeholders that touch the words between them stand for a pair of tags.
     rf"(?<![A-Za-z0-9]){WEBLATE}(?=\w)(?!{PARTICLE}|から|まで|[a-z]{{1,2}}\b[ ,])"
     r"(?P<text>[^\[\]<>]{1,300}+)(?<=[\w.!?])"
-    rf"(?<![をはがにのへ]){WEBLATE}(?![A-Za-z0-9])|{BLOCK_TAG}|{CODE_ELEMENT}|(?P<tag>{TAG})|(?!\[[^\[\]]{{1,300}}+\]\()(?:{ENCLOSED})"
+    rf"(?<![をはがにのへ]){WEBLATE}(?![A-Za-z0-9])"
+    # The title of a link in reStructuredText, and prose in POD's bold or italics.
+    rf"|(?<!`)(?:{REST_ROLE}`|`(?=[^`]{{1,600}}+`_))(?P<text>[^`<>]{{1,300}}?) <[^`<>]{{1,500}}+>`_{{0,2}}"
+    r"|(?<![A-Za-z0-9_])[BI]<(?=[A-Za-z]++ [a-z]++[ >])(?P<text>[A-Za-z ,.']{1,300}+)>"
+    rf"|{BLOCK_TAG}|{CODE_ELEMENT}|{ICON}|(?P<tag>{TAG}|{SHORTCODE_TAG}(?!\())"
+    rf"|(?!\[[^\[\]]{{1,300}}+\]\()(?:{ENCLOSED})"
     r"|(?<![*~A-Za-z0-9])(?P<emphasis>\*{1,3}+|~~)(?=\w)(?P<text>[^*~<>]{1,300}+)(?<=\S)(?P=emphasis)(?![*~A-Za-z0-9])"
     r"|(?P<link>!?\[)(?P<text>[^\[\]<>]{1,300}+)\]\([^\s()]{1,2000}+\)",
     regex.V1,
 )
-_TAG_NAME = re.compile(r"[^\s<>/]+")
+_TAG_NAME = re.compile(r"[^\s<>/\[\]=]+")
 
 
 def stretches(text: str, size: int) -> Iterator[str]:
@@ -58,9 +64,9 @@ def _paired_marks(line: str) -> list[tuple[int, int, bool]]:
             continue  # <a href="%s"> must keep its place among the other placeholders
         if found["text"]:
             marks += [(start, found.start("text"), True), (found.end("text"), end, False)]
-        elif found["tag"] and not found[0].endswith("/>"):
-            name, names = _TAG_NAME.findall(found[0])[0], [name for name, _, _ in stack]
-            if not found[0].startswith("</"):
+        elif found["tag"] and not found[0].endswith(("/>", "/]")):
+            name, names = found[0][0] + _TAG_NAME.findall(found[0])[0], [name for name, _, _ in stack]
+            if found[0][1] != "/":
                 stack += [(name, start, end)] if len(stack) < MAX_INLINE_DEPTH else []
             elif name in names:
                 depth = len(names) - 1 - names[::-1].index(name)
@@ -70,7 +76,7 @@ def _paired_marks(line: str) -> list[tuple[int, int, bool]]:
 
 
 def lift_inline_marks(line: str) -> tuple[str, list[Wrapper]]:
-    """Take out paired tags and Markdown's emphasis and links, to be put back around the same words."""
+    """Take out paired tags, emphasis and links, to be put back around the same words."""
     if not _MAY_WRAP.search(line):
         return line, []
     stack = [Wrapper(0, 0, "", "")]
