@@ -9,6 +9,7 @@ from tsugiki.formats.common.spaced_markup import has_markup, spaced, without_esc
 from tsugiki.formats.common.wrapping import unwrap
 
 UNKNOWN = Syntax()
+_ANNOUNCES_BLOCK = re.compile(r"(?: \S+|[^\0-~]\S*)::\Z")  # in reStructuredText, and unlike "std::"
 _GNU_QUOTES = re.compile(r"(?<![^\s(])`([^`'\s]{1,100})'(?![\w`])")
 
 
@@ -28,7 +29,7 @@ class Message:
         self._has_markup = has_markup(plain)
         plain = without_escaped_spaces(plain) if self._has_markup and not text.isascii() else plain
         plain = plain.replace("''", "'") if self._doubles else plain
-        self._announces_block = plain.endswith("::") and " " in original.strip()  # in reStructuredText
+        self._announces_block = bool(_ANNOUNCES_BLOCK.search(plain[-40:]))
         plain = plain[:-1] if self._announces_block else plain
         self._arguments = Arguments(plain, syntax)
         self.text = Text(self._arguments.text, "text", original if self._mnemonic or plain != text else "")
@@ -40,6 +41,10 @@ class Message:
         if isinstance(translation, RecalledAsStored):
             return written
         written = re.sub("'+", "''", written) if self._doubles else written
-        written = spaced(written) if self._has_markup and not isinstance(translation, Recalled) else written
-        written = written.rstrip(":：") + "::" if self._announces_block else written
+        written = (
+            spaced(written, self._original)
+            if self._has_markup and not isinstance(translation, Recalled)
+            else written
+        )
+        written = written.rstrip(":： ") + "::" if self._announces_block else written
         return self._mnemonic.marked(written, self._target) if self._mnemonic else written

@@ -21,8 +21,9 @@ def without_escaped_spaces(text: str) -> str:
     return text.replace("\\ ", "")
 
 
-def spaced(translation: str) -> str:
-    translation = regex.sub(r"(?<!\*)\*{4}(?!\*)", "", translation)  # emphasis whose word is gone
+def spaced(translation: str, original: str) -> str:
+    # Marks that touch are left of emphasis whose word is gone.
+    translation = regex.sub(r"\*{2,}", lambda run: run[0] * (run[0] in original), translation)
 
     def apart(mark: regex.Match[str]) -> str:
         before, after = (

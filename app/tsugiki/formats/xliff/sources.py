@@ -27,20 +27,26 @@ def _elements(parent: Node) -> Iterator[Node]:
             yield from _elements(node)
 
 
+def _protected_end(siblings: list[Node | str], at: int) -> Node | None:
+    """The <em> of the <sm translate="no"> at `at`, if all between them can be copied as one word."""
+    following = (siblings[later] for later in range(at, len(siblings)))
+    marks = (node for node in following if isinstance(node, Node) and node.name in ("sm", "em", "mrk"))
+    start, end = next(marks), next(marks, None)
+    return end if end and end.attributes.get("startRef", "") == start.attributes.get("id") else None
+
+
 class SourceReader:
     """Reads one unit's sources, in order, since an <sm> in one segment may end in a later one."""
 
     def __init__(self, content: str, unit: Node) -> None:
-        self._content, self._unit = content, unit
+        self._content = content
+        stored = (data for group in unit.children("originalData") for data in group.children("data"))
+        self._original_data = {data.attributes.get("id"): data.text() for data in stored}
         self._open_marks: dict[str, bool] = {}  # by id, whether each <sm> that has not ended is translated
 
     def _native(self, code: Node) -> str:
-        if reference := code.attributes.get("dataRef"):
-            stored = (
-                data for group in self._unit.children("originalData") for data in group.children("data")
-            )
-            return next((data.text() for data in stored if data.attributes.get("id") == reference), "")
-        return native_code(code.attributes, code.text())
+        stored = self._original_data.get(code.attributes.get("dataRef", ""), "")
+        return native_code(code.attributes, stored or code.text())
 
     def pieces(self, source: Node) -> list[Piece]:
         """All but TEXT are XML already. With no TEXT among them, there is nothing to translate."""
@@ -60,19 +66,9 @@ class SourceReader:
         else:
             yield Piece(Kind.TEXT, text)
 
-    def _protected_end(self, mark: Node, siblings: list["Node | str"]) -> Node | None:
-        """The <em> of an <sm translate="no">, if all that lies between them can be copied as one word."""
-        for node in siblings:
-            if isinstance(node, Node) and node.start > mark.start:
-                if node.name == "em" and node.attributes.get("startRef") == mark.attributes.get("id"):
-                    return node
-                if node.name in ("sm", "em", "mrk"):
-                    break
-        return None
-
     def _pieces(self, parent: Node, is_wanted: bool) -> Iterator[Piece]:
         content, skipping_to = self._content, None
-        for node in parent.content:
+        for at, node in enumerate(parent.content):
             if skipping_to:
                 skipping_to = None if node is skipping_to else skipping_to
                 continue
@@ -80,11 +76,7 @@ class SourceReader:
                 yield from self._text(node, parent, is_wanted)
                 continue
             whole, says = content[node.start : node.end], _translate(node)
-            if (
-                node.name == "sm"
-                and says == "no"
-                and (skipping_to := self._protected_end(node, parent.content))
-            ):
+            if node.name == "sm" and says == "no" and (skipping_to := _protected_end(parent.content, at)):
                 yield Piece(Kind.WORD, content[node.start : skipping_to.end])
             elif node.name in CODES:
                 if node.name == "sm" and says:
