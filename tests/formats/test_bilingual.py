@@ -296,6 +296,7 @@ def test_memoq_keeps_its_data_and_its_locks(translated):
     [
         ("Cat `red dog <https://a.b/c>`_ likes", "好き `犬赤い <https://a.b/c>`_ 猫"),
         ("Cat :ref:`dog <a>` |name| likes", "好き |name| :ref:`犬 <a>` 猫"),
+        ("*Cat* *dog* likes ::", "好き *犬* *猫* ::"),
         ("Cat **dog** likes :func:`open`::", ":func:`open` 好き **犬** 猫::"),
         ("Cat B<--red>=I<dog> likes I<red dog>", "I<犬赤い>好きB<--red>=I<dog>猫"),
         ("[a size='red']Cat[/a] likes [red_dog]", "[red_dog]好き[a size='red']猫[/a]"),

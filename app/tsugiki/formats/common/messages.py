@@ -9,7 +9,7 @@ from tsugiki.formats.common.spaced_markup import has_markup, spaced, without_esc
 from tsugiki.formats.common.wrapping import unwrap
 
 UNKNOWN = Syntax()
-_ANNOUNCES_BLOCK = re.compile(r"(?: \S+|[^\0-~]\S*)::\Z")  # in reStructuredText, and unlike "std::"
+_ANNOUNCES_BLOCK = re.compile(r"(?: \S*|[^\0-~]\S*)::\Z")  # in reStructuredText, unlike "std::"
 _GNU_QUOTES = re.compile(r"(?<![^\s(])`([^`'\s]{1,100})'(?![\w`])")
 
 
@@ -29,8 +29,10 @@ class Message:
         self._has_markup = has_markup(plain)
         plain = without_escaped_spaces(plain) if self._has_markup and not text.isascii() else plain
         plain = plain.replace("''", "'") if self._doubles else plain
-        self._announces_block = bool(_ANNOUNCES_BLOCK.search(plain[-40:]))
-        plain = plain[:-1] if self._announces_block else plain
+        self._colons = ""
+        if _ANNOUNCES_BLOCK.search(plain[-40:]):
+            self._colons = " ::" if plain.endswith(" ::") else "::"
+            plain = plain.removesuffix(self._colons) + ":"
         self._arguments = Arguments(plain, syntax)
         self.text = Text(self._arguments.text, "text", original if self._mnemonic or plain != text else "")
 
@@ -46,5 +48,5 @@ class Message:
             if self._has_markup and not isinstance(translation, Recalled)
             else written
         )
-        written = written.rstrip(":： ") + "::" if self._announces_block else written
+        written = written.rstrip(":： ") + self._colons if self._colons else written
         return self._mnemonic.marked(written, self._target) if self._mnemonic else written

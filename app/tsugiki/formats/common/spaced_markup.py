@@ -21,9 +21,20 @@ def without_escaped_spaces(text: str) -> str:
     return text.replace("\\ ", "")
 
 
+def _parted(translation: str, original: str) -> str:
+    """Asterisks that now touch are two emphases side by side, or one whose word is gone."""
+
+    def parted(run: regex.Match[str]) -> str:
+        if run[0] in original:
+            return run[0]
+        half = run[0][len(run[0]) // 2 :]
+        return f"{half} {half}" if translation.count(half, 0, run.start()) % 2 else ""
+
+    return regex.sub(r"(?<!\*)(?:\*\*){1,2}(?!\*)", parted, translation)
+
+
 def spaced(translation: str, original: str) -> str:
-    # Marks that touch are left of emphasis whose word is gone.
-    translation = regex.sub(r"\*{2,}", lambda run: run[0] * (run[0] in original), translation)
+    translation = _parted(translation, original)
 
     def apart(mark: regex.Match[str]) -> str:
         before, after = (
