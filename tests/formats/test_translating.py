@@ -1,8 +1,13 @@
+from functools import partial
+
+import polib
 import pytest
 
 from tsugiki import Translator
 from tsugiki.errors import InputError
 from tsugiki.formats.translating import Report, translate_file
+from tsugiki.memory.building import build_memory
+from tsugiki.memory.lookup import Memory
 from tsugiki.memory.variables import carry_over, variables
 from tsugiki.request.translation import Request
 
@@ -16,7 +21,7 @@ def test_the_report_counts_segments(translator):
     entries = {"She ate an apple. He is a teacher.": "", "He is a teacher.": "", "Dog": "犬"}
     content = "".join(f'msgid "{key}"\nmsgstr "{value}"\n\n' for key, value in entries.items()).encode()
     request = Request((), "auto", "ja", model="en-ja", exact_matches=False)
-    done = translator._finish(translate_file("a.po", content, request, translator.catalog))
+    done = translator._carry_out(partial(translate_file, "a.po", content, request))
     assert done.report == Report("en", "ja", ["en-ja"], from_memory=0, translated=3, left=1)
 
 
@@ -51,3 +56,14 @@ def test_a_message_instead_of_a_file(translator, tmp_path, source, name, content
 )
 def test_a_memory_matches_arguments_that_were_numbered(target, asked, expected):
     assert carry_over(variables("%s to %s"), variables(asked), target, "ja") == expected
+
+
+def test_approved_strings_come_back_as_they_were_approved(translator, monkeypatch):
+    approved = {"_Open": "開く(_K)", "Move %s to %s": "%2$sへ%1$sを移動", "Run `ls` now": "今`ls`を実行"}
+    memory = Memory(build_memory(approved.items(), "en", "ja"))
+    monkeypatch.setitem(vars(translator.catalog.named("en-ja")), "memory", memory)
+    content = "".join(f'#, c-format\nmsgid "{key}"\nmsgstr ""\n\n' for key in approved).encode()
+    request = Request((), "en", "ja", model="en-ja")
+    written, report = translator._carry_out(partial(translate_file, "a.po", content, request))
+    assert {entry.msgid: entry.msgstr for entry in polib.pofile(written.decode())} == approved
+    assert (report.from_memory, report.translated) == (3, 0)
