@@ -186,7 +186,8 @@ class Translator:
         """Translate each text, with details. Languages default to the model's, or the source to auto.
 
         The options are `format`, `backend`, `preorder`, `model`, `alternatives`, `explain`, `quality`,
-        `glossary` (a mapping, a file or what `read_glossary` returned), `exact_matches` and `max_depth`.
+        `formality`, `glossary` (a mapping, a file or what `read_glossary` returned), `exact_matches` and
+        `max_depth`.
         """
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):

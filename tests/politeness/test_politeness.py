@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tsugiki.analysis.words.japanese import tokenize
-from tsugiki.politeness.prose import in_register
+from tsugiki.politeness.prose import common_formality, in_register
 from tsugiki.politeness.register import register_of
 from tsugiki.text.markers import LITERAL
 from tsugiki.text.rendering import Link, Rendering
@@ -87,9 +87,11 @@ def rendering(text):
     return Rendering(words, [Link(at, at + 1, at) for at in range(len(words))])
 
 
-def written(texts, formality, source="It is so.", **options):
-    found = in_register([source] * len(texts), list(map(rendering, texts)), formality, **options)
-    return ["".join(one.words) for one in found]
+def written(texts, formality, source="It is so.", approved=()):
+    sentences = [(source, rendering(text)) for text in texts]
+    if formality == "default":
+        formality = common_formality(sentences, approved)
+    return ["".join(in_register(*sentence, formality).words) for sentence in sentences]
 
 
 def test_every_conjugation_goes_both_ways_and_what_is_right_already_stays():
@@ -116,7 +118,8 @@ def test_every_conjugation_goes_both_ways_and_what_is_right_already_stays():
         ("何があろうが、行く。", "何があろうが、行きます。"),
         ("それはありうる。", "それはありえます。"),
         ("おやすみなさい。", "おやすみなさい。"),
-        ("東京の地図。", "東京の地図。"),
+        ("これは東京の地図。", "これは東京の地図です。"),
+        ("考えてごらん。", "考えてみてください。"),
     ],
 )
 def test_more(plain, polite):
@@ -155,7 +158,7 @@ def test_by_default_a_text_keeps_one_register_and_gives_no_orders():
     assert written(["雨です。", "風です。"], "default", approved=["傘がある。"]) == ["雨だ。", "風だ。"]
 
 
-def test_labels_headings_and_quotations_stay():
+def test_labels_and_headings_stay():
     for formality in ("default", "more", "less"):
         for source in ("Open file", "Open file...", "How you open a file", "打开文件"):
             assert (
@@ -163,12 +166,12 @@ def test_labels_headings_and_quotations_stay():
                 == ["ファイルを開く"] * 2
             )
     assert written(["私は行く"], "more", "I will go") == ["私は行きます"]
+    assert written(["東京の地図。"], "more", "A map of Tokyo.") == ["東京の地図。"]
     assert written(["保存された"], "more", "File saved") == ["保存されました"]
-    assert written(["雨だ。", "行きなさい。"], "more", quoted={1}) == ["雨です。", "行きなさい。"]
 
 
 def test_a_verb_keeps_its_links():
-    (polite,) = in_register(["I read it."], [rendering("本を読んだ。")], "more")
+    polite = in_register("I read it.", rendering("本を読んだ。"), "more")
     linked = {link.start: polite.words[link.target] for link in polite.links}
     assert linked[0] == "本" and linked[2].startswith("読み") and linked[4] == "。"
 
@@ -191,6 +194,6 @@ PIECES += "お の か ね な が 、 。 ？ 「 」 （ ） 高い である"
 )
 def test_any_words_keep_their_markers_and_valid_links(words, formality):
     links = [Link(at, at + 1, at) for at in range(len(words))]
-    (found,) = in_register(["It is."], [Rendering(words, links)], formality)
+    found = in_register("It is.", Rendering(words, links), formality)
     assert found.words.count(LITERAL) == words.count(LITERAL)
     assert all(found.words[link.target] for link in found.links)

@@ -14,7 +14,7 @@ from tsugiki.errors import InputError
 if TYPE_CHECKING:
     from tsugiki.evaluation.report import Report
 
-_AGAINST_KEYS = ("model", "backend", "preorder", "quality", "glossary", "file")
+_AGAINST_KEYS = ("model", "backend", "preorder", "quality", "formality", "glossary", "file")
 
 
 def _second_system(first: dict[str, Any], against: list[str]) -> dict[str, Any]:
@@ -70,6 +70,7 @@ def evaluate(
     backend: options.Backend = "auto",
     preorder: options.Preorder = None,
     quality: options.Quality = "default",
+    formality: options.Formality = "default",
     glossary: options.Glossary = None,
     exact_matches: options.ExactMatches = False,
     translations: Annotated[
@@ -101,7 +102,7 @@ def evaluate(
     report.evaluate(["a"], ["a"], target, names)  # a wrong name is refused before the long wait
     sources, references = map(list, zip(*read_corpus(test, source, target).pairs, strict=True))
     systems = [{"model": model, "backend": backend, "preorder": preorder, "file": translations}]
-    systems[0] |= {"quality": quality, "glossary": glossary}
+    systems[0] |= {"quality": quality, "formality": formality, "glossary": glossary}
     systems += [_second_system(systems[0], against)] if against else []
 
     def outputs_of(model: str | None, file: Path | None, **choices: Any) -> tuple[str, list[str]]:

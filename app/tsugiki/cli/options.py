@@ -15,6 +15,10 @@ Preorder = Annotated[
     Literal["head-final", "learned", "none"] | None, Option(help="The source order for pbmt.")
 ]
 Quality = Annotated[Literal["default", "best"], Option(help="best is better, and several times slower.")]
+Formality = Annotated[
+    Literal["default", "more", "less"],
+    Option(help="Into Japanese, more is polite (desu, masu) and less plain."),
+]
 Glossary = Annotated[Path | None, Option(metavar="FILE", help="Terms to obey: CSV, TSV, xlsx or TBX.")]
 ExactMatches = Annotated[bool, Option(help="Take sentences from the model's memory, if it has one.")]
 Analyzer = Annotated[

@@ -31,6 +31,7 @@ def _line_for_line(translator: "Translator", file: Path | None, asked: dict[str,
 
     translator.translations([], **asked)  # a wrong option is refused before anyone types
     is_page = asked["format"] == "html"
+    asked = asked | {"lines_apart": not is_page}  # so a line's result is the same however the lines arrive
     for batch in ["".join(read_batches(file))] if is_page else read_batches(file):
         if asked["alternatives"] or asked["explain"]:
             for found in translator.translations([batch] if is_page else split_lines(batch), **asked):
@@ -58,6 +59,7 @@ def translate(
     backend: options.Backend = "auto",
     preorder: options.Preorder = None,
     quality: options.Quality = "default",
+    formality: options.Formality = "default",
     glossary: options.Glossary = None,
     exact_matches: options.ExactMatches = True,
     format: Annotated[
@@ -80,7 +82,7 @@ def translate(
     if is_whole and (alternatives or explain):
         raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
     asked: dict[str, Any] = {"source": source, "target": target, "backend": backend, "preorder": preorder}
-    asked |= {"quality": quality, "exact_matches": exact_matches}
+    asked |= {"quality": quality, "formality": formality, "exact_matches": exact_matches}
     with (
         output(out, [file, glossary] if glossary else [file]) as stream,
         open_translator(model, analyzer, parsers, workers, scheduler) as translator,

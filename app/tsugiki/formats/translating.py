@@ -11,6 +11,7 @@ from tsugiki.formats.file_language import detect_source, is_in_target
 from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
 from tsugiki.model.catalog import Catalog
+from tsugiki.request.formality import Formality
 from tsugiki.request.steps import Translating
 from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
 
@@ -54,9 +55,10 @@ def _translated(
     texts: Sequence[Text], request: Request, catalog: Catalog
 ) -> Translating[dict[Text, Translation]]:
     found: dict[Text, Translation] = {}
-    for batch in _batches(texts):
+    formality = Formality(request.formality, "all")
+    for batch in sorted(_batches(texts), key=len, reverse=True):  # the first one settles the register
         asked = request._replace(texts=tuple(text.text for text in batch), format=batch[0].format)
-        for text, translation in zip(batch, (yield from translate(asked, catalog)), strict=True):
+        for text, translation in zip(batch, (yield from translate(asked, catalog, formality)), strict=True):
             if translation.from_memory and not translation.translated:
                 translation.text = Recalled(translation.text)
             found[text] = translation

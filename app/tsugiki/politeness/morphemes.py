@@ -20,7 +20,7 @@ _TRAILING = frozenset(("が", "けど", "けれど", "から", "し", "も", "�
 
 class Morpheme(NamedTuple):
     text: str
-    tag: str  # UniDic's first two levels, such as 助詞-終助詞
+    tag: str  # UniDic's first three levels, such as 助詞-終助詞
     conjugation: str  # the class, such as 五段-カ行
     form: str  # such as 連用形
     base: str  # the dictionary form
@@ -59,7 +59,9 @@ class Morphemes(list[Morpheme]):
 
 @cache
 def _mecab() -> Any:
-    return new_tagger(r"%m\t%f[0]-%f[1]\t%f[4]\t%f[5]\t%f[10]\n", r"%m\t%f[0]-%f[1]\t\t\t%m\n", "-E", "EOS")
+    return new_tagger(
+        r"%m\t%f[0]-%f[1]-%f[2]\t%f[4]\t%f[5]\t%f[10]\n", r"%m\t%f[0]-%f[1]\t\t\t%m\n", "-E", "EOS"
+    )
 
 
 @lru_cache(maxsize=1 << 14)

@@ -37,6 +37,8 @@ def _request(words: Morphemes, core: int, particles: str) -> Rewritten | None:
             return core - 1, "ください"
         forms = forms_at(words, core - 2)
         return (core - 2, f"{forms.te}ください") if forms else (core - 1, "してください")
+    if last.text in ("ごらん", "ご覧") and words.at(core - 2).text in ("て", "で"):
+        return core - 1, "みてください"
     if last.text in ("くれ", "ちょうだい"):
         return core - 1 - (words.at(core - 2).text == "お"), "ください"
     if is_te_request(words, core) and particles in ("", "ね", "よ", "よね"):
@@ -126,6 +128,19 @@ def without_order(words: Morphemes, start: int, end: int) -> Iterator[Change | N
     """Yield what turns a final なさい, which only a parent or a teacher says, into a request."""
     if words.at(find_ending(words, end).core - 1).text == "なさい":
         yield _final(words, end)
+
+
+def to_polite_clause(words: Morphemes, start: int, end: int) -> Iterator[Change | None]:
+    """Do as `to_polite` does, and give a verb to a sentence that ends in a noun, as a headline would."""
+    changes = list(to_polite(words, start, end))
+    core, marks = find_ending(words, end)
+    last = words.at(core - 1)
+    if not changes[-1] and start < core == marks and last.tag.startswith(("名詞", "代名詞", "接尾辞-名詞")):
+        ending = "します" if words.at(core - 2).text in ("を", "に") and "サ変" in last.tag else "です"
+        changes.append(
+            replacing(words, core, core, ending + _particles("", words.at(core).text in ("?", "？")))
+        )
+    yield from changes
 
 
 def to_polite(words: Morphemes, start: int, end: int) -> Iterator[Change | None]:

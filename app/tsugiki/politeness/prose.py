@@ -2,19 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 from tsugiki.politeness.changes import Change, changed, forms_at, replacing
 from tsugiki.politeness.morphemes import Morphemes, find_ending, read_morphemes
 from tsugiki.politeness.plain import to_plain
-from tsugiki.politeness.polite import to_polite, without_order
+from tsugiki.politeness.polite import to_polite, to_polite_clause, without_order
 from tsugiki.politeness.register import Register, is_greeting, register_at, register_of
 from tsugiki.text.rendering import Rendering
 
+Item = TypeVar("Item")
 Rule = Callable[[Morphemes, int, int], Iterator[Change | None]]
 
-_ASKED_FOR: dict[str, Register] = {"more": "polite", "less": "plain"}
+# Most sentences are right already, and these let them pass without being cut into words.
+_MAY_CHANGE = {
+    "more": re.compile(
+        r"[いただうくぐつぬぶむるん]が|[^でま]すが|けれ?ど|ので|[。？！].|(?<!です。|ます。|さい。)(?<!ました。|ません。)\Z"
+    ),
+    "less": re.compile("で[すし]|ま[すしせ]|ください|下さい"),
+}
+_MOST_COUNTED = 200  # sentences of one text, when its register is chosen
 # A needless です offends nobody, so a text is polite unless plain sentences lead by this factor.
 _PLAIN_LEAD = 2
 _ORDER = "なさい"
@@ -57,54 +66,45 @@ def _rewritten(rendering: Rendering, words: Morphemes, rule: Rule) -> Rendering:
     return changed(rendering, changes) if changes else rendering
 
 
-def _read(rendering: Rendering) -> Morphemes:
-    return read_morphemes("".join(rendering.words))
+def in_register(source: str, rendering: Rendering, formality: str) -> Rendering:
+    """Return the Japanese `rendering` of the sentence `source`, as polite as `formality` asks.
 
-
-def _commoner(registers: Iterable[Register | None]) -> Register | None:
-    """Return the register for a text whose sentences differ, or None if they agree."""
-    counts = Counter(registers)
-    if not (counts["polite"] and counts["plain"]):
-        return None
-    return "plain" if counts["plain"] > _PLAIN_LEAD * counts["polite"] else "polite"
-
-
-def in_register(
-    sources: Sequence[str],
-    renderings: Sequence[Rendering],
-    formality: str,
-    quoted: Collection[int] = (),
-    approved: Sequence[str] = (),
-) -> list[Rendering]:
-    """Return the Japanese `renderings` of a text's `sources`, in the register that `formality` asks for.
-
-    By default that is the one which the text mostly has. The sentences numbered in `quoted` stay as they are.
-    `approved` holds the text's other sentences, from a memory: they cannot change, so they decide.
+    A label keeps its form, and with "default" so does a sentence, unless either ends in なさい.
     """
-    result, register = list(renderings), _ASKED_FOR.get(formality)
-    if (
-        not register
-        and len(result) + len(approved) == 1
-        and not any(_ORDER in "".join(r.words) for r in result)
-    ):
-        return result
-    sentences: dict[int, Morphemes] = {}
-    for number, (source, rendering) in enumerate(zip(sources, renderings, strict=True)):
-        if number in quoted:
-            continue
-        words = _read(rendering)
-        is_label = _is_label(source, words)
-        if _ORDER in "".join(rendering.words):
-            result[number] = _rewritten(rendering, words, _as_label if is_label else without_order)
-            words = _read(result[number])
-        if not is_label:
-            sentences[number] = words
-    if not register:
-        fixed = [found for found in map(register_of, approved) if found]
-        own = (register_at(words, len(words)) for words in sentences.values())
-        register = _commoner(fixed) or fixed[0] if fixed else _commoner(own)
-    if register:
-        rule = to_polite if register == "polite" else to_plain
-        for number, words in sentences.items():
-            result[number] = _rewritten(result[number], words, rule)
-    return result
+    text = "".join(rendering.words)
+    if _ORDER in text:
+        words = read_morphemes(text)
+        rendering = _rewritten(rendering, words, _as_label if _is_label(source, words) else without_order)
+        text = "".join(rendering.words)
+    if formality == "default" or not _MAY_CHANGE[formality].search(text):
+        return rendering
+    words = read_morphemes(text)
+    if _is_label(source, words):
+        return rendering
+    if formality == "less":
+        return _rewritten(rendering, words, to_plain)
+    return _rewritten(rendering, words, to_polite_clause if _OF_CLAUSES.search(source) else to_polite)
+
+
+def _register(source: str, rendering: Rendering) -> Register | None:
+    words = read_morphemes("".join(in_register(source, rendering, "default").words))
+    return None if _is_label(source, words) else register_at(words, len(words))
+
+
+def common_formality(sentences: Sequence[tuple[str, Rendering]], approved: Sequence[str] = ()) -> str:
+    """Return the formality that gives a text's sentences one register: the one that most of them have.
+
+    `approved` holds the text's other sentences, from a memory. Since those cannot change, they decide.
+    """
+    if not sentences or len(sentences) + len(approved) == 1:
+        return "default"
+    counts = Counter(filter(None, map(register_of, _sample(approved))))
+    if not counts:
+        counts.update(filter(None, (_register(*sentence) for sentence in _sample(sentences))))
+        if counts.total() < 2 and len(sentences) <= _MOST_COUNTED:
+            return "default"
+    return "less" if counts["plain"] > _PLAIN_LEAD * counts["polite"] else "more"
+
+
+def _sample(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: len(items) // (_MOST_COUNTED + 1) + 1]

@@ -46,7 +46,11 @@ def register_at(words: Morphemes, end: int) -> Register | None:
         at -= 1
     if last.text in PLEASE or words.at(at).is_auxiliary("マス") or words.at(at).is_auxiliary("デス"):
         return "polite"
-    if last.form in _FINAL_FORMS or is_te_request(words, core) or last.text in ("ちょうだい", "なさい"):
+    if (
+        last.form in _FINAL_FORMS
+        or is_te_request(words, core)
+        or last.text in ("ちょうだい", "なさい", "ごらん")
+    ):
         return "plain"
     return "plain" if last.text and core < marks and words[marks - 1].tag == "助詞-終助詞" else None
 

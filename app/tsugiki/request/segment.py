@@ -12,3 +12,4 @@ class Segment(NamedTuple):
     """
 
     text: str  # normalised, with a marker in place of each protected span
+    formality: str = "default"  # a backend may heed it, but the request sees to it afterwards in any case

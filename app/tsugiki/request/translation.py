@@ -14,7 +14,9 @@ from weakref import WeakKeyDictionary
 from tsugiki.errors import InputError, check_choice
 from tsugiki.formats.common.languages import LONGEST_CODE, code_language
 from tsugiki.model.catalog import Catalog, Entry
+from tsugiki.politeness.register import FORMALITIES
 from tsugiki.request.cache import Found
+from tsugiki.request.formality import Formality
 from tsugiki.request.jobs import Job, Method, read_result
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
@@ -47,6 +49,8 @@ class Request(NamedTuple):
     max_depth: int = MAX_DEPTH
     # With source=auto, whether a text in a language that is not served comes back unchanged, or is refused.
     pass_unserved: bool = False
+    formality: str = "default"  # of Japanese output; or "more" or "less"
+    lines_apart: bool = False  # whether each line, and not each text, keeps one register by default
 
 
 class Step(NamedTuple):
@@ -91,6 +95,7 @@ def source_of(code: str) -> str:
 def _check(request: Request, catalog: Catalog) -> None:
     """Refuse the options that are wrong whatever the texts' languages turn out to be."""
     check_choice("format", request.format, FORMATS)
+    check_choice("formality", request.formality, FORMALITIES)
     if request.alternatives < 0:
         raise InputError("'alternatives' cannot be negative.")
     if not 1 <= request.max_depth <= DEEPEST_ALLOWED:
@@ -145,8 +150,8 @@ class _Leg(NamedTuple):
 class _Progress:
     """One request's texts, as they pass through their models."""
 
-    def __init__(self, request: Request, catalog: Catalog) -> None:
-        self._request, self._catalog = request, catalog
+    def __init__(self, request: Request, catalog: Catalog, formality: Formality) -> None:
+        self._request, self._catalog, self._formality = request, catalog, formality
         self._source, self._target = source_of(request.source), language_of(request.target, "target")
         self._glossary = _glossary(request.glossary)
         self._plans: dict[str, list[tuple[Step, Method]]] = {}
@@ -209,7 +214,8 @@ class _Progress:
             if len(translation.steps) < len(plan):
                 step, method = plan[len(translation.steps)]
                 document = self._document(translation, step)
-                segments = [Segment(sentence) for sentence in document.sentences]
+                formality = self._request.formality if step.target == "ja" else "default"
+                segments = [Segment(sentence, formality) for sentence in document.sentences]
                 self.legs.append(_Leg(translation, step, method, document, segments))
 
     def jobs(self) -> list[Job]:
@@ -220,14 +226,18 @@ class _Progress:
 
     def advance(self, found: dict[Method, dict[Segment, str]], fresh: set[Segment]) -> None:
         """Write each text from its segments' results, and read it again if it has further to go."""
-        for translation, step, method, document, segments in self.legs:
-            results = [read_result(found[method][segment]) for segment in segments]
+        read = [(leg, [read_result(found[leg.method][one]) for one in leg.segments]) for leg in self.legs]
+        self._formality.survey(
+            (leg.document, [r.renderings[0] for r in results])
+            for leg, results in read
+            if leg.step.target == "ja"
+        )
+        for (translation, step, method, document, segments), results in read:
             ranks = range(max((len(result.renderings) for result in results), default=1))
-            written = [
-                document.write([r.renderings[min(rank, len(r.renderings) - 1)] for r in results])
-                for rank in ranks
-            ]
-            translation.text, *translation.alternatives = dict.fromkeys(written)
+            ranked = [[r.renderings[min(rank, len(r.renderings) - 1)] for r in results] for rank in ranks]
+            if step.target == "ja":
+                self._formality.apply(document, ranked)
+            translation.text, *translation.alternatives = dict.fromkeys(map(document.write, ranked))
             if not translation.steps:
                 translation.from_memory, translation.translated = len(document.matches), len(results)
             translation.steps.append(step)
@@ -242,10 +252,13 @@ class _Progress:
         self._read()
 
 
-def translate(request: Request, catalog: Catalog) -> Translating[list[Translation]]:
-    """Translate each text."""
+def translate(
+    request: Request, catalog: Catalog, formality: Formality | None = None
+) -> Translating[list[Translation]]:
+    """Translate each text. Texts that make up one document, as a file's do, share a `formality`."""
     _check(request, catalog)
-    progress = _Progress(request, catalog)
+    formality = formality or Formality(request.formality, "line" if request.lines_apart else "text")
+    progress = _Progress(request, catalog, formality)
     progress.begin()
     while progress.legs:
         found: dict[Method, dict[Segment, str]] = {}

@@ -38,6 +38,10 @@ class Document(NamedTuple):
             raise ValueError(f"{len(renderings)} renderings were given for {len(self.sentences)} sentences")
         return "".join([part if isinstance(part, str) else part.write(renderings) for part in self.parts])
 
+    def unquoted(self) -> list[list[int]]:
+        """Return, for each line or paragraph, the numbers of its sentences that are in no quotation."""
+        return [list(part.unquoted()) for part in self.parts if isinstance(part, Passage)]
+
     def explanations(self, of_sentences: Sequence[dict[str, Any] | None]) -> list[dict[str, Any]]:
         """Put the exact matches' explanations in their places among those of `sentences`."""
         recalled = [(place, match.explanation()) for place, match in self.matches]

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -198,6 +198,17 @@ class Passage:
                     ordered.append(at)
                     in_tag = in_tag or outputs[0].startswith("<")
         return ordered if len(ordered) > 1 else []
+
+    def unquoted(self, parts: Sequence[_Part] | None = None) -> Iterator[int]:
+        """Yield the numbers of the sentences that are in no quotation. Brackets do not quote."""
+        for part in self._parts if parts is None else parts:
+            if isinstance(part, _Quotation) and not is_quote(self._marked.shape[part.start]):
+                yield from self.unquoted(part.parts)
+            elif isinstance(part, _Sentence):
+                yield part.number
+                for at, inner in part.inner.items():
+                    if not is_quote(part.text[at - 1]):
+                        yield from self.unquoted(inner)
 
     def write(self, renderings: Sequence[Rendering]) -> str:
         words = self._write_parts(self._parts, renderings, False)

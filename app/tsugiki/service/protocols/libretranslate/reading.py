@@ -27,6 +27,7 @@ def to_request(asked: Choices, texts: tuple[str, ...] = (), **options: Any) -> R
         preorder=asked.preorder,
         model=asked.model,
         quality=asked.quality,
+        formality=asked.formality,
         glossary=asked.glossary or None,
         exact_matches=asked.exact_matches,
         **options,

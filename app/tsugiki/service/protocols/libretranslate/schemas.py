@@ -41,6 +41,10 @@ class Choices(Keyed):
     quality: Annotated[Literal["default", "best"], Field(description="Choose from: default, best.")] = (
         "default"
     )
+    formality: Annotated[
+        Literal["default", "more", "less"],
+        Field(description="For Japanese, choose from: default, more, less."),
+    ] = "default"
     glossary: Annotated[
         dict[str, Any] | Absent,  # Glossary checks the terms, once they are known to be few enough
         BeforeValidator(_from_json),
