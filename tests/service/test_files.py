@@ -46,7 +46,7 @@ def test_a_file_has_one_language(server):
 @pytest.mark.parametrize(
     ("name", "content", "fields", "named"),
     [
-        ("a.docx", b"PK", {}, ".xliff"),
+        ("a.odt", b"PK", {}, ".xliff"),
         ("a.xliff", b"<xliff", {}, "a.xliff"),
         ("a.txt", b"", {"model": "nowhere"}, "nowhere"),
         ("a.txt", b"a", {"target": "fr"}, "'fr'"),

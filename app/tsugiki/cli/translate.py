@@ -9,7 +9,7 @@ from typer import Option
 from tsugiki.cli import options
 from tsugiki.cli.reading import read_batches, split_lines
 from tsugiki.cli.translators import open_translator
-from tsugiki.cli.writing import is_stream, output
+from tsugiki.cli.writing import is_stream, output, refuse_binary_on_terminal
 from tsugiki.errors import InputError
 
 if TYPE_CHECKING:
@@ -74,13 +74,15 @@ def translate(
     analyzer: options.Analyzer = "onnx",
     parsers: options.Parsers = None,
 ) -> None:
-    """Translate text line for line, or a Markdown, HTML, subtitle, PO or XLIFF file."""
+    """Translate text line for line, or a Markdown, HTML, subtitle, PO, XLIFF or Office file."""
     file = None if str(file) == "-" else file
     out = None if str(out) == "-" else out
     joins_lines = out is not None and not is_stream(out) and not (alternatives or explain)
     is_whole = format is None and _is_whole(file, joins_lines)
     if is_whole and (alternatives or explain):
         raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
+    if file and is_whole:
+        refuse_binary_on_terminal(file, out)
     asked: dict[str, Any] = {"source": source, "target": target, "backend": backend, "preorder": preorder}
     asked |= {"quality": quality, "formality": formality, "exact_matches": exact_matches}
     with (

@@ -31,6 +31,24 @@ def is_stream(out: Path) -> bool:
     return is_descriptor or (out.exists() and not out.is_file())
 
 
+def _is_terminal(out: Path | None) -> bool:
+    if out is None:
+        return sys.stdout.isatty()
+    if not (out.is_char_device() and os.access(out, os.W_OK)):
+        return False
+    with out.open("ab", buffering=0) as device:
+        return device.isatty()
+
+
+def refuse_binary_on_terminal(file: Path, out: Path | None) -> None:
+    """The translation of a zip container, such as a Word file, would garble a terminal."""
+    from tsugiki.formats.files.signs import ZIP
+    from tsugiki.formats.registry import peek
+
+    if _is_terminal(out) and peek(file).content.startswith(ZIP):
+        raise InputError(f"{file} is not text, so a terminal cannot show its translation. Add --out FILE.")
+
+
 def _replace(path: Path, content: bytes) -> None:
     """Write a new file beside the old one, and give it the old one's name once it is whole."""
     old = path.stat() if path.exists() else None

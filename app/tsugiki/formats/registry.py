@@ -13,6 +13,7 @@ from tsugiki.formats.files.signs import HEAD, ZIP, Signs, read_signs
 from tsugiki.formats.format import File, Format
 from tsugiki.formats.unsupported import other_structure
 
+_OFFICE = "tsugiki.formats.office.reading:read_office"
 PLAIN_TEXT = Format("plain text", (".txt",), "tsugiki.formats.plain:read_plain")
 FORMATS = (
     PLAIN_TEXT,
@@ -43,6 +44,9 @@ FORMATS = (
     ),
     # The strings of apps
     # Office documents
+    Format("Word", (".docx", ".docm", ".dotx"), _OFFICE, member="word/document.xml"),
+    Format("PowerPoint", (".pptx", ".pptm", ".potx", ".ppsx"), _OFFICE, member="ppt/presentation.xml"),
+    Format("Excel", (".xlsx", ".xlsm", ".xltx"), _OFFICE, member="xl/workbook.xml"),
     # Files that only hold pairs
     Format("TMX", (".tmx", ".xml"), pairs="tsugiki.formats.tmx:tmx_units", roots=("tmx",)),
     Format("table", (".tsv", ".csv"), pairs="tsugiki.formats.tables.delimited:table_pairs"),

@@ -12,7 +12,7 @@ _SUFFIXES = frozenset(
         .dfxp .json .jsonl .ndjson .json5 .jsonc .arb .ipynb .yml .yaml .toml .ini .cfg .conf .desktop .ftl
         .properties .strings .stringsdict .xcstrings .storyboard .xib .rc .csv .mo .qm .ass .ssa .sbv .lrc
         .rst .adoc .asciidoc .tex .texi .org .mdx .rmd .qmd .rtf .eml .msg .mbox .ics .vcf .pdf .epub .zip
-        .doc .docx .docm .dot .dotx .ppt .pptx .pptm .xls .xlsx .xlsm .odt .ods .odp .pages .key .numbers
+        .doc .dot .ppt .xls .xlsb .odt .ods .odp .pages .key .numbers
         .js .jsx .tsx .mjs .vue .svelte .php .py .rb .java .kt .swift .cs .c .h .cpp .go .rs .sh .sql .css
         .erb .jsp .twig .njk .hbs .j2 .jinja .liquid .cshtml""",
     )
