@@ -1,14 +1,17 @@
 """Raw text to sentences, and their translations back to text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tsugiki.errors import InputError, check_choice
+from tsugiki.text.icu.branches import Message
+from tsugiki.text.icu.finding import with_messages
+from tsugiki.text.icu.syntax import HEAD
 from tsugiki.text.passage import Passage
 from tsugiki.text.reading.edits import Edit
 from tsugiki.text.reading.marked import MarkedText
-from tsugiki.text.reading.markup import MAX_DEPTH, split_markup
+from tsugiki.text.reading.markup import MAX_DEPTH, Run, split_markup
 from tsugiki.text.reading.plain_text import lift_inline_marks, split_layout
 from tsugiki.text.reading.sentences import LETTER
 from tsugiki.text.reading.width import fold_width
@@ -24,11 +27,32 @@ TARGETS = ("en", "ja")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class _Branches(NamedTuple):
+    """An ICU message, with the parts of each of its texts."""
+
+    message: Message
+    texts: list[list["_Part"]]
+
+    def write(self, renderings: Sequence[Rendering]) -> str:
+        return self.message.write([_written(parts, renderings) for parts in self.texts])
+
+    def unquoted(self) -> Iterator[int]:
+        for parts in self.texts:
+            yield from (number for part in parts if not isinstance(part, str) for number in part.unquoted())
+
+
+_Part = str | Passage | _Branches
+
+
+def _written(parts: list[_Part], renderings: Sequence[Rendering]) -> str:
+    return "".join([part if isinstance(part, str) else part.write(renderings) for part in parts])
+
+
 class Document(NamedTuple):
     """`sentences` are normalised and hold markers; `parts` is all that is needed to put them back."""
 
     sentences: list[str]
-    parts: list[str | Passage]
+    parts: list[_Part]
     # What the memory translated, each with the number of `sentences` before it. They are not in `sentences`.
     matches: Sequence[tuple[int, ExactMatch]] = ()
 
@@ -36,11 +60,11 @@ class Document(NamedTuple):
         """Write the translation from one rendering for each sentence. It may be called again with others."""
         if len(renderings) != len(self.sentences):
             raise ValueError(f"{len(renderings)} renderings were given for {len(self.sentences)} sentences")
-        return "".join([part if isinstance(part, str) else part.write(renderings) for part in self.parts])
+        return _written(self.parts, renderings)
 
     def unquoted(self) -> list[list[int]]:
         """Return, for each line or paragraph, the numbers of its sentences that are in no quotation."""
-        return [list(part.unquoted()) for part in self.parts if isinstance(part, Passage)]
+        return [list(part.unquoted()) for part in self.parts if not isinstance(part, str)]
 
     def explanations(self, of_sentences: Sequence[dict[str, Any] | None]) -> list[dict[str, Any]]:
         """Put the exact matches' explanations in their places among those of `sentences`."""
@@ -84,6 +108,40 @@ class _Reader:
         else:
             parts.append(raw if self.escape else fold_width(raw))
 
+    def _pieces(self, text: str, max_depth: int) -> Iterator[str | Run]:
+        if self.escape:
+            yield from split_markup(text, max_depth)
+            return
+        for piece, is_content in split_layout(text):
+            if is_content:
+                content, wrappers = lift_inline_marks(piece)
+                yield Run(piece, content, [], wrappers)
+            else:
+                yield piece
+
+    def _branch(self, text: str, max_depth: int) -> list[_Part]:
+        """Read one text of a message. Its sentences join the document's, and its parts are kept apart."""
+        parts = self.document.parts
+        start = len(parts)
+        self.read(text, max_depth, finds_messages=False)
+        own, parts[start:] = parts[start:], []
+        return own
+
+    def read(self, text: str, max_depth: int, finds_messages: bool = True) -> None:
+        sentences, parts, _ = self.document
+        pieces = self._pieces(text, max_depth)
+        for piece in with_messages(text, pieces) if finds_messages and HEAD.search(text) else pieces:
+            if isinstance(piece, str):
+                parts.append(piece)
+            elif isinstance(piece, Run):
+                self.add(*piece)
+            elif not self.escape and (match := self._match(piece[0], piece[0])) and match.source == piece[0]:
+                self.wording.matches.append((len(sentences), match))
+                parts.append(match.translation)
+            else:
+                message = Message(*piece, self.source, self.target)
+                parts.append(_Branches(message, [self._branch(each, max_depth) for each in message.texts]))
+
 
 def read_document(
     text: str,
@@ -100,19 +158,7 @@ def read_document(
     check_choice("format", format, FORMATS)
     check_unicode(text)
     reader = _Reader(source, target, Wording(glossary, memory, []), format == "html")
-    if format == "html":
-        for run in split_markup(text, max_depth):
-            if isinstance(run, str):
-                reader.document.parts.append(run)
-            else:
-                reader.add(*run)
-        return reader.document
-    for piece, is_content in split_layout(text):
-        if is_content:
-            content, wrappers = lift_inline_marks(piece)
-            reader.add(piece, content, (), wrappers)
-        else:
-            reader.document.parts.append(piece)
+    reader.read(text, max_depth)
     return reader.document
 
 

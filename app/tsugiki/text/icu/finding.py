@@ -1,0 +1,31 @@
+"""Finding the ICU messages in a text or a page. One may run over several lines or blocks."""
+
+from collections.abc import Iterable, Iterator
+
+from tsugiki.text.icu.syntax import HEAD, Parsed, parse
+from tsugiki.text.reading.markup import Run
+
+
+def with_messages(text: str, pieces: Iterable[str | Run]) -> Iterator[str | Run | tuple[str, Parsed]]:
+    """Put each message, as written and parsed, in place of the pieces of `text` that it covers."""
+    remaining, at = iter(pieces), 0
+
+    def size(piece: str | Run) -> int:
+        return len(piece if isinstance(piece, str) else piece.raw)
+
+    for piece in remaining:
+        start, at = at, at + size(piece)
+        # A run's text leaves out what is never translated, such as an example in <code>.
+        parsed = None if isinstance(piece, str) or not HEAD.search(piece.text) else parse(text, start, at)
+        if not parsed:
+            yield piece
+            continue
+        while parsed.end > at:
+            while parsed.end > at:
+                at += size(next(remaining))
+            rest = parse(text, parsed.end, at)  # what follows it on its last line
+            parsed = parsed._replace(
+                nodes=[*parsed.nodes, *(rest.nodes if rest else filter(None, [text[parsed.end : at]]))],
+                end=rest.end if rest else at,
+            )
+        yield text[start:at], parsed
