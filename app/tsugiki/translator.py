@@ -13,8 +13,10 @@ from tsugiki.request.engines import Engines
 from tsugiki.request.jobs import Job, Outcome
 from tsugiki.request.steps import Translating, Value, advance
 from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
+from tsugiki.text.document import SOURCES
 
 if TYPE_CHECKING:
+    from tsugiki.formats.folders import FileResult, Progress
     from tsugiki.memory.glossary.terms import Glossary
 
 _JOB_SEGMENTS = 128
@@ -198,16 +200,76 @@ class Translator:
         )
 
     def translate_file(
-        self, path: str | Path, source: str | None = None, target: str | None = None, **options: Any
+        self,
+        path: str | Path,
+        source: str | None = None,
+        target: str | None = None,
+        *,
+        update: str | Path | None = None,
+        **options: Any,
     ) -> bytes:
-        """Return a file with its text translated. The end of its name gives the format."""
-        from tsugiki.formats.files.opening import open_bytes
+        """Return a file with its text translated. The end of its name gives the format.
+
+        `update` is an earlier translation of an app's strings. It is returned with the keys that it lacked,
+        and is not written to. The languages then default to those that the two files' names state.
+        """
+        from tsugiki.formats.format import File, open_file
         from tsugiki.formats.translating import translate_file
 
+        previous = None
+        if update is not None:
+            source, target = self.named_languages(path, update, source, target, options.get("model"))
+            previous = open_file(Path(update)) if Path(update).exists() else File(str(update), b"")
         request = self._request(source, target, **options)
-        with open_bytes(Path(path)) as file:
-            content = file.read()
-        return self._carry_out(partial(translate_file, str(path), content, request)).content
+        content = open_file(Path(path)).content
+        return self._carry_out(
+            partial(translate_file, str(path), content, request, previous=previous)
+        ).content
+
+    def named_languages(
+        self,
+        path: str | Path,
+        out: str | Path,
+        source: str | None,
+        target: str | None,
+        model: str | None = None,
+    ) -> tuple[str | None, str | None]:
+        """Take a language that is not given, nor a model's, from a name such as `ja.json`."""
+        from tsugiki.formats.apps.locales import folder_language, named_language
+
+        if model or self._model:
+            return source, target
+        language = folder_language if Path(path).is_dir() else named_language
+        ours, theirs = (language(Path(each).absolute()) for each in (path, out))
+        return source or (ours if ours in SOURCES else None), target or theirs or None
+
+    def translate_folder(
+        self,
+        folder: str | Path,
+        out: str | Path,
+        source: str | None = None,
+        target: str | None = None,
+        *,
+        progress: "Progress | None" = None,
+        **options: Any,
+    ) -> "list[FileResult]":
+        """Translate a folder's files into the folder `out`, and say what became of each.
+
+        An app's strings that are there already gain their missing keys, and any other file there is left
+        alone. A file that fails does not stop the others. `progress` gets each result and the share done.
+        """
+        from tsugiki.formats.folders import translate_folder
+
+        source, target = self.named_languages(folder, out, source, target, options.get("model"))
+        request = self._request(source, target, **options)
+        self._carry_out(partial(translate, request))  # a wrong option is refused once, and not for each file
+        source, target = source_of(request.source), language_of(request.target, "target")
+        options |= {"glossary": request.glossary}
+
+        def translated(path: Path, language: str, previous: Path | None) -> bytes:
+            return self.translate_file(path, language, target, update=previous, **options)
+
+        return translate_folder(Path(folder), Path(out), source, target, translated, progress)
 
     def warm_up(self) -> None:
         """Load every model now, and compile the decoders if this machine has not yet."""

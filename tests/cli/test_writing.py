@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 
 from service.harness import refusal, tsugiki
-from tsugiki.cli.writing import write_file
 from tsugiki.errors import TsugikiError
+from tsugiki.formats.files.saving import write_file
 
 
 @contextmanager

@@ -103,3 +103,13 @@ def test_front_ends_share_downloads_which_are_bounded_and_expire(redis, new_note
         eventually(lambda: {front.http.get(new[-1]).status_code for front in (first, second)} == {404})
         redis.server.kill()
         assert "alone" in first.http.get(address(first, *finished("alone"))).text
+
+
+def test_an_earlier_translation_of_an_app_is_completed(server):
+    files = {
+        "file": ("en.json", f'{{"a": "Cat", "b": "{APPLE}"}}'.encode()),
+        "update": ("ja.json", '{"a": "ねこ"}'.encode()),
+    }
+    reply = server.http.post("/translate_file", data={"source": "en", "target": "ja"}, files=files).json()
+    assert server.http.get(reply["translatedFileUrl"]).json() == {"a": "ねこ", "b": RINGO}
+    assert reply["counts"] == {"memory": 0, "translated": 1, "left": 1}

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from tsugiki.cli import options
+from tsugiki.cli.folders import translate_folder
 from tsugiki.cli.reading import read_batches, split_lines
 from tsugiki.cli.translators import open_translator
-from tsugiki.cli.writing import is_stream, output, refuse_binary_on_terminal
+from tsugiki.cli.writing import output, refuse_binary_on_terminal
 from tsugiki.errors import InputError
+from tsugiki.formats.files.saving import is_stream
 
 if TYPE_CHECKING:
     from tsugiki.translator import Translator
@@ -44,7 +46,10 @@ def _line_for_line(translator: "Translator", file: Path | None, asked: dict[str,
 
 
 def translate(
-    file: options.InputFile = None,
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[PATH]", help="A file or a folder. Without one, standard input is read."),
+    ] = None,
     source: Annotated[
         str | None,
         Option("--source", "-s", metavar="LANG", help="en, ja, zh or auto; by default the model's, or auto."),
@@ -53,7 +58,11 @@ def translate(
         str | None, Option("--target", "-t", metavar="LANG", help="en or ja; by default the model's.")
     ] = None,
     out: Annotated[
-        Path | None, Option("--out", "-o", metavar="FILE", help="Write here, not to standard output.")
+        Path | None, Option("--out", "-o", metavar="PATH", help="Write here, not to standard output.")
+    ] = None,
+    update: Annotated[
+        Path | None,
+        Option(metavar="PATH", help="Add the missing keys to this translation of an app's strings."),
     ] = None,
     model: options.Model = None,
     backend: options.Backend = "auto",
@@ -74,24 +83,37 @@ def translate(
     analyzer: options.Analyzer = "onnx",
     parsers: options.Parsers = None,
 ) -> None:
-    """Translate text line for line, or a Markdown, HTML, subtitle, PO, XLIFF or Office file."""
+    """Translate text line for line, or a document, an app's strings or a folder of them."""
     file = None if str(file) == "-" else file
-    out = None if str(out) == "-" else out
+    is_folder = file is not None and file.is_dir()
+    if (update or is_folder) and (format or alternatives or explain):
+        raise InputError("--format, --alternatives and --explain do not go with --update or a folder.")
+    if update and not file:
+        raise InputError("--update needs the name of the file to translate, which gives its format.")
+    asked: dict[str, Any] = {"backend": backend, "preorder": preorder}
+    asked |= {"quality": quality, "formality": formality, "exact_matches": exact_matches}
+    opening = open_translator(model, analyzer, parsers, workers, scheduler)
+    if file and is_folder:
+        if not (folder := out or update) or (out and update) or str(folder) == "-":
+            raise InputError(f"{file} is a folder. Name the folder for its translations, with --out.")
+        with opening as translator:
+            return translate_folder(
+                translator, file, folder, asked | {"source": source, "target": target, "glossary": glossary}
+            )
+    out = None if str(out) == "-" else out or update
     joins_lines = out is not None and not is_stream(out) and not (alternatives or explain)
-    is_whole = format is None and _is_whole(file, joins_lines)
+    is_whole = bool(update) or (format is None and _is_whole(file, joins_lines))
     if is_whole and (alternatives or explain):
         raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
     if file and is_whole:
         refuse_binary_on_terminal(file, out)
-    asked: dict[str, Any] = {"source": source, "target": target, "backend": backend, "preorder": preorder}
-    asked |= {"quality": quality, "formality": formality, "exact_matches": exact_matches}
-    with (
-        output(out, [file, glossary] if glossary else [file]) as stream,
-        open_translator(model, analyzer, parsers, workers, scheduler) as translator,
-    ):
+    with output(out, [file, glossary] if glossary else [file]) as stream, opening as translator:
+        if file and update:
+            source, target = translator.named_languages(file, update, source, target)
+        asked |= {"source": source, "target": target}
         asked["glossary"] = glossary and translator.read_glossary(glossary, source, target)
         if file and is_whole:
-            pieces = iter([translator.translate_file(file, **asked)])
+            pieces = iter([translator.translate_file(file, update=update, **asked)])
         else:
             asked |= {"format": format or "text", "alternatives": alternatives, "explain": explain}
             pieces = _line_for_line(translator, file, asked)

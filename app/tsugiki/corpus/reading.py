@@ -16,8 +16,8 @@ from tsugiki.formats.registry import format_of_pairs
 from tsugiki.formats.tables.delimited import delimited_units, is_tab_separated
 
 LANGUAGES = ("en", "ja", "zh")
-_UNREADABLE = {".xls", ".ods", ".doc", ".docx", ".pdf", ".zip", ".bz2", ".mo", ".sdltm", ".json", ".jsonl"}
-_FORMATS = "TMX, XLIFF, PO, TSV, CSV, xlsx, or two line-aligned text files"
+_UNREADABLE = {".xls", ".ods", ".doc", ".docx", ".pdf", ".zip", ".bz2", ".mo", ".sdltm", ".jsonl"}
+_FORMATS = "TMX, XLIFF, PO, TSV, CSV, xlsx, two files of an app's strings, or two line-aligned text files"
 _GAP = re.compile(r"[\x00-\x1f\x7f-\xa0\u2028\u2029]")  # controls, line ends and the no-break space
 _INVISIBLE = re.compile(r"\ufeff|\x1b\[[\d;]*m")  # byte-order marks and terminal colours
 _PROSE = re.compile(r"\b[a-z]+ [a-z]+\b|[ぁ-ゖ]")

@@ -53,6 +53,7 @@ class Contents(NamedTuple):
     texts: Sequence[Text]
     write: Callable[[Sequence[str]], bytes]
     left: int = 0  # how many entries have a translation already, or are marked as needing none
+    pairs: Iterable[tuple[str, str]] = ()  # what an earlier translation holds, to serve as a memory
 
     @classmethod
     def of(cls, parts: Iterable[Part], encoding: str) -> "Contents":

@@ -43,6 +43,69 @@ FORMATS = (
         roots=("xliff",),
     ),
     # The strings of apps
+    Format(
+        "Android strings",
+        (".xml",),
+        "tsugiki.formats.apps.android:read_android",
+        joined="tsugiki.formats.apps.android:android_units",
+        roots=("resources",),
+        updates=True,
+    ),
+    Format(
+        "Apple strings",
+        (".strings",),
+        "tsugiki.formats.apps.apple:read_strings",
+        joined="tsugiki.formats.apps.apple:strings_units",
+        updates=True,
+    ),
+    Format(
+        "Apple string dictionary",
+        (".stringsdict",),
+        "tsugiki.formats.apps.apple:read_dictionary",
+        joined="tsugiki.formats.apps.apple:dictionary_units",
+        updates=True,
+    ),
+    Format(
+        "Xcode string catalog",
+        (".xcstrings",),
+        "tsugiki.formats.apps.string_catalogs:read_catalog",
+        pairs="tsugiki.formats.apps.string_catalogs:catalog_units",
+    ),
+    Format(
+        "JSON",
+        (".json", ".arb"),
+        "tsugiki.formats.apps.json_files:read_json",
+        joined="tsugiki.formats.apps.json_files:json_units",
+        updates=True,
+    ),
+    Format(
+        "YAML",
+        (".yml", ".yaml"),
+        "tsugiki.formats.apps.yaml_files:read_yaml",
+        joined="tsugiki.formats.apps.yaml_files:yaml_units",
+        updates=True,
+    ),
+    Format(
+        "Java properties",
+        (".properties",),
+        "tsugiki.formats.apps.properties:read_properties",
+        joined="tsugiki.formats.apps.properties:properties_units",
+        updates=True,
+    ),
+    Format(
+        ".NET resource",
+        (".resx", ".resw"),
+        "tsugiki.formats.apps.resx:read_resx",
+        joined="tsugiki.formats.apps.resx:resx_units",
+        updates=True,
+    ),
+    Format(
+        "Qt",
+        (".ts",),
+        "tsugiki.formats.apps.qt:read_qt",
+        pairs="tsugiki.formats.apps.qt:qt_units",
+        roots=("TS",),
+    ),
     # Office documents
     Format("Word", (".docx", ".docm", ".dotx"), _OFFICE, member="word/document.xml"),
     Format("PowerPoint", (".pptx", ".pptm", ".potx", ".ppsx"), _OFFICE, member="ppt/presentation.xml"),
@@ -53,7 +116,7 @@ FORMATS = (
     Format("workbook", (".xlsx", ".xlsm"), pairs="tsugiki.formats.tables.workbooks:workbook_units"),
 )
 _TRANSLATED = [format for format in FORMATS if format.contents]
-_PAIRED = [format for format in FORMATS if format.pairs or format.joined]
+_PAIRED = [format for format in FORMATS if format.pairs] + [format for format in FORMATS if format.joined]
 SUFFIXES = tuple(dict.fromkeys(suffix for format in _TRANSLATED for suffix in format.suffixes))
 
 

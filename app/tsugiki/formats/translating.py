@@ -14,6 +14,7 @@ from tsugiki.model.catalog import Catalog
 from tsugiki.request.formality import Formality
 from tsugiki.request.steps import Translating
 from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
+from tsugiki.text.wording import Units
 
 _BATCH = 200_000  # characters; a text that has been read takes many times its size
 
@@ -78,6 +79,13 @@ def _recalled(
     }
 
 
+def _memory_of(pairs: list[tuple[str, str]], source: str, target: str) -> Units:
+    from tsugiki.memory.building import build_memory
+    from tsugiki.memory.lookup import Memory
+
+    return Memory(build_memory(pairs, source, target))
+
+
 def translate_file(
     name: str, content: bytes, request: Request, catalog: Catalog, previous: File | None = None
 ) -> Translating[TranslatedFile]:
@@ -98,6 +106,8 @@ def translate_file(
     ):
         raise NothingToTranslateError(f"{name} is already in the target language, '{target}'.")
     request = request._replace(source=source)
+    if texts and request.exact_matches and (pairs := list(contents.pairs)):
+        request = request._replace(units=_memory_of(pairs, source, target))
     found = yield from _recalled(texts, request, catalog)
     found |= yield from _translated([text for text in texts if text not in found], request, catalog)
     report = Report(source, target, left=contents.left)

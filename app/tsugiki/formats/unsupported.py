@@ -8,9 +8,9 @@ from tsugiki.formats.format import File
 _SUFFIXES = frozenset(
     re.findall(
         r"\S+",
-        """.xml .xhtml .svg .plist .dita .ditamap .dbk .xaml .resx .resw .ts .tmx .tbx .ttx .txlf .idml .ttml
-        .dfxp .json .jsonl .ndjson .json5 .jsonc .arb .ipynb .yml .yaml .toml .ini .cfg .conf .desktop .ftl
-        .properties .strings .stringsdict .xcstrings .storyboard .xib .rc .csv .mo .qm .ass .ssa .sbv .lrc
+        """.xhtml .svg .plist .dita .ditamap .dbk .xaml .tmx .tbx .ttx .txlf .idml .ttml
+        .dfxp .jsonl .ndjson .json5 .jsonc .ipynb .toml .ini .cfg .conf .desktop .ftl
+        .storyboard .xib .rc .csv .mo .qm .ass .ssa .sbv .lrc
         .rst .adoc .asciidoc .tex .texi .org .mdx .rmd .qmd .rtf .eml .msg .mbox .ics .vcf .pdf .epub .zip
         .doc .dot .ppt .xls .xlsb .odt .ods .odp .pages .key .numbers
         .js .jsx .tsx .mjs .vue .svelte .php .py .rb .java .kt .swift .cs .c .h .cpp .go .rs .sh .sql .css

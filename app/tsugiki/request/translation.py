@@ -24,6 +24,7 @@ from tsugiki.request.steps import Translating
 from tsugiki.text.detection import UNKNOWN_LANGUAGE, UnservedLanguage, detect_language
 from tsugiki.text.document import FORMATS, SOURCES, TARGETS, Document, check_unicode, read_document
 from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
+from tsugiki.text.wording import Layered, Units
 
 if TYPE_CHECKING:
     from tsugiki.memory.glossary.terms import Glossary
@@ -46,6 +47,7 @@ class Request(NamedTuple):
     quality: str = "default"
     glossary: "Glossary | dict[str, Any] | None" = None
     exact_matches: bool = True  # from the memory of a model that has one
+    units: Units | None = None  # a memory for this request alone, which comes before the model's
     max_depth: int = MAX_DEPTH
     # With source=auto, whether a text in a language that is not served comes back unchanged, or is refused.
     pass_unserved: bool = False
@@ -202,7 +204,9 @@ class _Progress:
     def _document(self, translation: Translation, step: Step) -> Document:
         request = self._request
         glossary = self._onward_glossary if translation.steps else self._glossary
-        memory = self._catalog.entries[step.model].memory if request.exact_matches else None
+        memory: Units | None = self._catalog.entries[step.model].memory if request.exact_matches else None
+        if request.units and len(self._plan(translation.source)) == 1:  # a pivot's languages are not its own
+            memory = Layered(request.units, memory)
         return read_document(
             translation.text, step.source, step.target, request.format, glossary, memory, request.max_depth
         )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from tsugiki.errors import ModelError
+from tsugiki.formats.format import File
 from tsugiki.formats.translating import TranslatedFile, translate_file
 from tsugiki.model.catalog import Catalog
 from tsugiki.request.cache import Cache, Found, MemoryCache, find_results
@@ -105,14 +106,16 @@ class FrontEnd:
                 self.metrics.stage("total", *labels).observe(time.perf_counter() - started)
             return await self._aside(partial(write, found), size)
 
-    async def translate_file(self, name: str, content: bytes, request: Request, gone: Gone) -> TranslatedFile:
+    async def translate_file(
+        self, name: str, content: bytes, request: Request, gone: Gone, previous: File | None = None
+    ) -> TranslatedFile:
         """Translate a file as `request` says, but for its texts and format."""
-        self._admission.check_file(content)
+        self._admission.check_file(content + previous.content if previous else content)
         size = _SHORT + self._admission.check_options(request)
         size += await self._aside(partial(file_size, content), len(content))
         # A file is translated a stretch at a time, so even the largest leaves room for other requests.
         with self._admission.holding(min(size, self.settings.max_queue // 4)):
-            start = partial(translate_file, name, content, self._limited(request))
+            start = partial(translate_file, name, content, self._limited(request), previous=previous)
             return (await self._carry_out(start, size, gone))[0]
 
     async def detect(self, text: str | Sequence[str]) -> list[tuple[str, int]]:

@@ -27,6 +27,16 @@ class Units(Protocol):
     def find(self, text: str) -> ExactMatch | None: ...
 
 
+class Layered(NamedTuple):
+    """Two memories, of which the first has the say."""
+
+    first: Units
+    second: Units | None
+
+    def find(self, text: str) -> ExactMatch | None:
+        return self.first.find(text) or (self.second.find(text) if self.second else None)
+
+
 class Wording(NamedTuple):
     """One document's glossary and memory. Each match that is used goes into `matches`."""
 

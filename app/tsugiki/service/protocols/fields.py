@@ -103,7 +103,7 @@ async def _parse_multipart(request: Request, body: bytes) -> dict[str, Any]:
         yield body
 
     try:
-        form = await MultiPartParser(request.headers, stream(), max_files=1, max_part_size=len(body)).parse()
+        form = await MultiPartParser(request.headers, stream(), max_files=2, max_part_size=len(body)).parse()
     except (MultiPartException, ValueError) as error:
         raise InputError(f"The multipart form cannot be read: {getattr(error, 'message', error)}") from None
     pairs = [

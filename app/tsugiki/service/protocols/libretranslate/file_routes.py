@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
+from tsugiki.formats.format import File
 from tsugiki.service.downloads import Download
 from tsugiki.service.protocols.libretranslate import schemas
 from tsugiki.service.protocols.libretranslate.reading import read, to_request
@@ -29,7 +30,10 @@ async def translate_file(request: Request) -> schemas.FileReply:
     """Translate a file's text, and say what was done and where to fetch the result."""
     front, asked = front_of(request), await read(request, schemas.FileRequest, has_file=True)
     name = asked.file.name
-    content, report = await front.translate_file(name, asked.file.content, to_request(asked), request.receive)
+    previous = File(*asked.update) if asked.update else None
+    content, report = await front.translate_file(
+        name, asked.file.content, to_request(asked), request.receive, previous
+    )
     held = await front.downloads.put(Download(_translated_name(name, report.target), content))
     base = (front.settings.public_url or str(request.base_url)).rstrip("/")
     return schemas.FileReply(

@@ -84,6 +84,13 @@ class FileRequest(Choices):
         WithJsonSchema({"type": "string", "format": "binary"}),
         Field(description="Send one file, with its name, in a multipart form."),
     ]
+    update: Annotated[
+        InstanceOf[Upload] | None,
+        WithJsonSchema({"type": "string", "format": "binary"}),
+        Field(
+            description="Send an earlier translation of an app's strings, as a file, to have it completed."
+        ),
+    ] = None
 
 
 class FileCounts(BaseModel):
