@@ -110,6 +110,7 @@ def test_an_empty_file(translated, name):
         ("> <div>\n> Cat\n> </div>\n", "> <div>\n> 猫\n> </div>\n"),
         ("<b>\nCat *\n</b>\n", "<b>\n猫 *\n</b>\n"),
         ("*Cat* *dog*", "*猫* *犬*"),
+        ("Cat\t  \ndog  \t\nred", "猫  \n犬赤い"),
         ("Cat \\* dog &amp; <kbd>cat</kbd>", "猫\\*犬&amp;<kbd>cat</kbd>"),
         ("Open https://example.com/a_b now", "開け https://example.com/a_b 今"),
         (

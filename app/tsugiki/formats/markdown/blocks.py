@@ -58,7 +58,7 @@ def _change(content: str, run: list[_Place], references: dict[str, Any]) -> Iter
     if anchor := _HEADING_ID.search(content, start, end):
         end = anchor.start()
     gaps = [content[stop:resume] for (_, stop), (resume, _) in pairwise(run)]
-    ends = ["  \n" if gap.startswith("  ") else "\n" for gap in gaps]
+    ends = ["  \n" if "  \n" in gap or "  \r" in gap else "\n" for gap in gaps]
     text = "".join(
         content[first : min(last, end)] + tail for (first, last), tail in zip(run, [*ends, ""], strict=True)
     )
