@@ -3,6 +3,7 @@
 It builds its files with python-docx, python-pptx and openpyxl, which come with the `test` extra.
 """
 
+import gc
 import io
 import random
 import time
@@ -64,6 +65,7 @@ def workbook(sentences: list[str], rows: int) -> bytes:
 
 
 def _timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
+    gc.collect()  # of what building the file, or an earlier one, left behind
     started = time.process_time()
     return work(*arguments, **options), time.process_time() - started
 
@@ -73,7 +75,7 @@ def measure(name: str, content: bytes, sample: int) -> str:
     texts = [text.text for text in contents.texts]
     _, identity = _timed(contents.write, texts)
     _, writing = _timed(contents.write, [text + "。" for text in texts])  # every paragraph is written anew
-    translator, options = Translator(), {"format": "html", "quality": "fast"}
+    translator, options = Translator(), {"format": "html"}
     translator.translate(texts[-5:], "en", "ja", **options)
     chosen = random.Random(1).sample(texts[:-5], min(sample, len(texts) - 5))
     _, seconds = _timed(translator.translate, chosen, "en", "ja", **options)

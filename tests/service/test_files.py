@@ -1,7 +1,9 @@
 """Files over HTTP, and the holding of their translations."""
 
+import io
 from concurrent.futures import ThreadPoolExecutor
 
+import docx
 import psutil
 import pytest
 
@@ -34,6 +36,14 @@ def test_the_reply_says_what_was_done(server):
     reply = server.upload("a.po", content.encode(), "auto").json()
     assert (reply["source"], reply["target"], reply["model"]) == ("en", "ja", "en-ja")
     assert reply["counts"] == {"memory": 0, "translated": 2, "left": 1}
+
+
+def test_a_word_document(server):
+    document = docx.Document()
+    document.add_paragraph(APPLE)
+    document.save(content := io.BytesIO())
+    reply = server.http.get(address(server, "a.docx", content.getvalue()))
+    assert docx.Document(io.BytesIO(reply.content)).paragraphs[0].text == RINGO
 
 
 def test_a_file_has_one_language(server):

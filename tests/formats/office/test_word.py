@@ -161,6 +161,8 @@ def test_numbers_survive_superscripts_and_tracked_changes():
         content, "//w:ins//w:t"
     )
     assert texts("a.docx", original)[2] == "1st cat"
+    area = translated("a.docx", document(run("cat 25 m") + run("2", raised) + run(" dog")), "en", backwards)
+    assert "25 m2" in shown(area)
 
 
 def test_a_bound_control_changes_its_store():

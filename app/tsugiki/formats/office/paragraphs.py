@@ -21,7 +21,9 @@ _WORDING = re.compile(r"[^\W\d_][\W\d_]*+[^\W\d_]|[^\W\d\x00-\u2fff\uff00-\uff60
 _LAYOUT = re.compile(r"([\t\r\n\v]+)")
 _ORDINAL = re.compile(r"[0-9](?:st|nd|rd|th)")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]{2}")
-_BASE = re.compile(r"(?<![A-Za-z0-9])(?:[0-9][0-9.,]{0,20}|[A-Z]{1,3}[a-z]?|[a-z]|[ckm]m)\Z")
+_BASE = re.compile(
+    r"(?<![A-Za-z0-9])(?:[0-9][0-9.,]{0,20}|(?:[0-9][0-9.,]{0,15} ?)?(?:[A-Z]{1,3}[a-z]?|[ckm]?m|[a-z]))\Z"
+)
 _ONE_WORD = re.compile(r"\d\d|[a-z][A-Z]")  # the text layer would read a tag between these as a space
 _WORD_END = re.compile(r"[A-Za-z\d]{1,40}\Z")
 _USUAL_SHARE = 0.25  # of a paragraph's characters, for a style to count as its ordinary one
@@ -76,7 +78,7 @@ def _joined(items: Iterable[Item]) -> list[Item]:
 
 
 def _lift_raised(items: list[Item]) -> None:
-    """The 2 of m² stays with its base, a raised note mark follows its word, and 1ˢᵗ is an ordinary word."""
+    """All of 25 m² stays together, a raised note mark follows its word, and 1ˢᵗ is an ordinary word."""
     for at, item in enumerate(items):
         if not (item.text and item.style.is_raised) or _WORD.search(item.text):
             continue

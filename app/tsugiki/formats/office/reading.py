@@ -37,6 +37,7 @@ class _Document:
         for part in package.parts(*DRAWINGS):
             self._entries += DrawingText(part, self._target).entries()
         self._chart_data: dict[str, _Document] = {}
+        self._tried: set[str] = set()
         self._copies: list[tuple[Part, Node, str]] = []  # labels, with the member whose cells they copy
         for chart in package.parts(*CHARTS):
             self._read_labels(chart)
@@ -57,7 +58,8 @@ class _Document:
 
     def _read_chart_data(self, name: str) -> bool:
         """A workbook that is missing, locked or too large stays as it is. The chart shows without it."""
-        if name not in self._chart_data:
+        if name not in self._tried:
+            self._tried.add(name)
             try:
                 file = self._package.archive.member(name)
                 self._room -= sum(
