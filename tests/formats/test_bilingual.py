@@ -304,3 +304,13 @@ def test_memoq_keeps_its_data_and_its_locks(translated):
 )
 def test_the_markup_of_other_tools_still_works(translated, message, expected):
     assert polib.pofile(translated("a.po", catalogue(message), rearrange=backwards))[0].msgstr == expected
+
+
+def test_angulars_plurals_are_translated_branch_by_branch(translated):
+    def message(none, some):
+        return f"{{VAR_PLURAL, plural, =0 {{{none}}} other {{{some}}}}}"
+
+    link = '<x id="START_LINK"/>{}<x id="CLOSE_LINK"/>'
+    source = message(f"Red {link.format('cat')}", '<x id="INTERPOLATION"/> files')
+    output = translated("a.xlf", first(f"<trans-unit><source>{source}</source></trans-unit>"))
+    assert target_of(output) == [message(f"赤い{link.format('猫')}", '<x id="INTERPOLATION"/>ファイル')]
