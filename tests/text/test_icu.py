@@ -109,6 +109,18 @@ def test_english_agrees_with_its_count(one, other):
     assert [agree(text, "%d", False) for text in (one, other)] == [other, other]
 
 
+@pytest.mark.parametrize("message", ["{n, plural, one {cat} other {files", "{n, plural, one {cat} {files}}"])
+def test_a_broken_message_is_refused_and_a_sketch_is_copied(message):
+    with pytest.raises(InputError, match="not well-formed"):
+        translate(message)
+    assert translate("Type {n, plural, one {cat} ...}") == "入力{n, plural, one {cat} ...}"
+
+
+def test_quoted_braces_stay_around_their_word():
+    message = "{a, select, other {Type '{'cat'}' now}}"
+    assert translate(message, rearrange=backwards) == "{a, select, other {今'{'cat'}'入力}}"
+
+
 def test_deep_nesting_is_refused():
     with pytest.raises(InputError, match="more than 10 choices deep"):
         read_document("{a, select, other {" * 5000 + "x" + "}}" * 5000, "en", "ja")

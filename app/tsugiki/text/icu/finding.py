@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tsugiki.text.icu.syntax import HEAD, Parsed, parse
+from tsugiki.text.icu.syntax import HEAD, Parsed, parse, refuse_unsound
 from tsugiki.text.reading.markup import Run
 
 
@@ -16,8 +16,11 @@ def with_messages(text: str, pieces: Iterable[str | Run]) -> Iterator[str | Run 
     for piece in remaining:
         start, at = at, at + size(piece)
         # A run's text leaves out what is never translated, such as an example in <code>.
-        parsed = None if isinstance(piece, str) or not HEAD.search(piece.text) else parse(text, start, at)
-        if not parsed:
+        if isinstance(piece, str) or not HEAD.search(piece.text):
+            yield piece
+            continue
+        if not (parsed := parse(text, start, at)):
+            refuse_unsound(text, start, at)
             yield piece
             continue
         while parsed.end > at:

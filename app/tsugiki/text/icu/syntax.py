@@ -14,6 +14,7 @@ HEAD = re.compile(
 )
 _SELECTOR = re.compile(rf"({_SPACE})(=-?[0-9.]++|[^\s{{}}<>'#,]++)({_SPACE}\{{)")
 _TAIL = re.compile(rf"{_SPACE}\}}")
+_SKETCH = re.compile(r"\}\s*+(?:\.\.\.|…)")
 _LIMIT = re.compile(r"(\|?\s*+)(-?[0-9.∞]++)(\s*+(?:[#<≤]|&lt;))")
 # Code, tags and character references, whose apostrophes and signs are not the message's.
 OPAQUE = (
@@ -23,8 +24,9 @@ OPAQUE = (
 _TOKEN = re.compile(rf"{OPAQUE}|[{{}}'#|]")
 _ARGUMENT = re.compile(r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,200}+\}")
 _NAMED = re.compile(r"\{[\w .,:/$~-]*\}")
-_QUOTED = re.compile(r"'(?:[{}#|](?:[^']|''){0,2000}+|<[^'\s]{0,200}+)'")
-_QUOTED_BRIEFLY = re.compile(r"'(?:[{}#|]++|\{[^{}']{0,200}+\})'")
+_IN_BRACES = r"'\{++'[^'{}\s]{1,100}+'\}++'"  # as one word, so that the two braces stay around it
+_QUOTED = re.compile(_IN_BRACES + r"|'(?:[{}#|](?:[^']|''){0,2000}+|<[^'\s]{0,200}+)'")
+_QUOTED_BRIEFLY = re.compile(_IN_BRACES + r"|'(?:[{}#|]++|\{[^{}']{0,200}+\})'")
 
 
 class Verbatim(NamedTuple):
@@ -142,6 +144,18 @@ class _Parser:
         if not choice.branches or not (tail := _TAIL.match(self.text, self.at)):
             raise _MalformedError
         return choice._replace(tail=self._take(tail[0]))
+
+
+def refuse_unsound(text: str, start: int, stop: int) -> None:
+    """Refuse a message that `parse` could not read. A sketch of one, with dots for its branches, is prose."""
+    for token in _TOKEN.finditer(text, start, stop):
+        head = HEAD.match(text, token.start())
+        is_begun = head and _SELECTOR.match(text, head.end()) and text[token.start() - 1 : token.start()] != "'"
+        if is_begun and not _SKETCH.search(text, token.start(), stop):
+            raise InputError(
+                f"The ICU message {text[token.start() : stop][:80]!r} is not well-formed: a brace is missing, "
+                "or a branch has no selector. Mend it, or put it in backticks to have it copied."
+            )
 
 
 def parse(text: str, start: int, stop: int) -> Parsed | None:

@@ -5,9 +5,9 @@
     <string name="app_name" translatable="false">Cat Shop</string>
     <!-- On the first screen -->
     <string name="greeting">Good morning</string> <!-- short -->
-    <string name="moved">Send %s now %d</string>
+    <string name="moved" formatted="false">Send %s now %d</string>
     <string name="marked">Click <b>here</b>, <xliff:g id="brand">Cat Shop</xliff:g></string>
-    <string name="named">Send <xliff:g id="what">%s</xliff:g> now <xliff:g id="who">%s</xliff:g></string>
+    <string name="named" formatted="false">Send <xliff:g id="what">%s</xliff:g> now <xliff:g id="who">%s</xliff:g></string>
     <string name="page"><![CDATA[Click <i>here</i>]]></string>
     <string name="escapes">"Wait.  "\nType &amp; send\u0021</string>
     <string name="site">https://example.com/cat</string>
