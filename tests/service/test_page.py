@@ -279,6 +279,16 @@ def upload(page, name, text):
     page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
 
+def test_an_earlier_translation_is_completed(page):
+    page.locator("summary", has_text="Translate a file").click()
+    earlier = {"name": "ja.json", "mimeType": "text/plain", "buffer": '{"a": "ねこ"}'.encode()}
+    page.set_input_files("#update", earlier)
+    upload(page, "en.json", '{"a": "Cat", "b": "They read a book."}')
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download en.json in Japanese").click()
+    assert download.value.path().read_text("utf-8").startswith('{"a": "ねこ","b": "彼らは')
+
+
 def test_a_file_is_translated_with_the_glossary(page):
     for summary in ("Glossary", "Translate a file"):
         page.locator("summary", has_text=summary).click()

@@ -129,6 +129,10 @@ def test_deep_nesting_is_refused():
         read_document(nested + "猫" + "}}" * 10, "ja", "en")
 
 
+def test_a_long_run_of_choices_is_translated_apart():
+    assert translate("{a, select, other {cat}} " * 500).count("{a, select, other {猫}}") == 500
+
+
 def test_two_messages_pair_up_by_their_selectors():
     english = "You have {n, plural, =0 {none} one {# file} other {# files}}."
     assert branch_pairs(english, "{n, plural, =0 {なし} other {#個です}}。") == [

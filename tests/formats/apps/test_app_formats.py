@@ -241,6 +241,7 @@ def test_what_is_prose():
     words = [
         "OK",
         "Add",
+        "Adds",
         "sign-in",
         "May",
         "Loading...",

@@ -6,11 +6,11 @@ from pathlib import PurePath
 
 _SERVED = ("en", "ja", "zh")
 _ANY = "|".join(sorted({name.partition("_")[0] for name in locale_alias if re.match("[a-z]{2,3}_", name)}))
-# After other words only these count, since `sign_in` and `user_id` name no language.
+# After other words only these count, since `sign_in` and `user_id` name no language. Nor does `en-ja`.
 _COMMON = "en|ja|zh|ar|bg|ca|cs|da|de|el|es|fa|fi|fr|he|hu|ko|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|th|tr|uk|vi"
 _REGION = r"(?:[-_](?:r?[A-Z]{2}|[Hh]an[st]|Latn|Cyrl|419|us|gb|jp|cn|tw|hk|br)){0,2}"
 CODE = re.compile(rf"(?P<language>{_ANY}){_REGION}")
-_IN_FILE = re.compile(rf"(?:\A|(?<=\.)|(?<=[_-])(?={_COMMON})){CODE.pattern}\Z")
+_IN_FILE = re.compile(rf"(?:\A|(?<=\.)|(?<=[_-])(?<!\b(?:en|ja|zh)-)(?={_COMMON})){CODE.pattern}\Z")
 _IN_FOLDER = re.compile(
     rf"(?:\A(?={CODE.pattern.replace('?P<language>', '?:')}\Z|[\w-]+\.lproj\Z)|(?<=\Avalues-)(?:b\+)?)"
     rf"(?P<language>[a-z]{{2,3}}){_REGION}(?:\+\w+)*(?![^.-])"

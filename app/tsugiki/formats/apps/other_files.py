@@ -8,10 +8,14 @@ from tsugiki.formats.apps.keyed.members import Strings, leaves
 from tsugiki.formats.apps.locales import named_language
 from tsugiki.formats.apps.prose import is_prose
 from tsugiki.formats.format import File
+from tsugiki.text.document import SOURCES
 
+_TOOLS = re.compile(
+    r"\..*|(?:package|composer)(?:-lock)?|[tj]sconfig.*|.*\.(?:config|schema)|pubspec|docker-.*"
+)
+# In a language's folder, these may be the names of parts of an app.
 _SETTINGS = re.compile(
-    r"\..*|(?:package|composer)(?:-lock)?|[tj]sconfig.*|.*\.(?:config|schema)|manifest|angular|appsettings.*"
-    r"|(?:docker-)?compose|pubspec|mkdocs|_config|(?:open|async)api|swagger"
+    r"manifest|angular|appsettings.*|compose|mkdocs|_config|(?:open|async)api|swagger"
     r"|application(?:-\w+)?|gradle(?:-wrapper)?|log4j2?|logging|pom|local|sonar-project"
 )
 _FOR_STRINGS = re.compile("(?i)messages|strings|translation|locale|labels|i18n|l10n|lang|bundle|texts")
@@ -37,9 +41,10 @@ class OtherFileError(InputError):
 
 
 def _reason(path: PurePath, strings: Strings) -> str:
-    if _SETTINGS.fullmatch(path.stem) and not named_language(path):
+    is_named = named_language(path) in SOURCES
+    if _TOOLS.fullmatch(path.stem) or (_SETTINGS.fullmatch(path.stem) and not is_named):
         return "its name is that of a file of settings"
-    if strings.language or named_language(path):
+    if strings.language or is_named or _FOR_STRINGS.search(path.stem):
         return ""
     keys = {member.key for member in strings.root.children}
     if signs := next((signs for signs in _SIGNS if signs <= keys), None):
@@ -48,7 +53,7 @@ def _reason(path: PurePath, strings: Strings) -> str:
     texts = [leaf.value.text for leaf in values if leaf.value and is_prose(leaf.value.text, leaf.key)]
     # A setting is often one word in small letters, or in capitals.
     shown = sum(not (text.isascii() and text.isalpha() and not text.istitle()) for text in texts)
-    if not _FOR_STRINGS.search(path.stem) and 3 * shown < len(values):
+    if 4 * shown < len(values):
         return "few of its values are text to show"
     return ""
 

@@ -8,6 +8,7 @@ from tsugiki.formats.common.parts import RecalledAsStored
 from tsugiki.text.icu.syntax import HEAD
 from tsugiki.text.plurals import Counted, agree, with_ending
 from tsugiki.text.reading.placeholders import directives
+from tsugiki.text.scripts import CJK
 
 # These would pass for words or prices: i18next's and Vue's links to other strings, and Chrome's arguments.
 _REFERENCE = re.compile(
@@ -15,6 +16,7 @@ _REFERENCE = re.compile(
     r"|(?<![%0-9])\$[1-9](?![0-9]|[.,][0-9])",
     re.ASCII,
 )
+_EASTERN = re.compile(f"[{CJK}]")
 _HIDDEN = re.compile(r"\{~([0-9]+)\}")
 _COUNT = re.compile(
     r"(?i:\{\{[\s.]*(?:plural)?count\b[^{}]{0,40}\}\}|%?\{(?:count|n)\})|%count%|%L?n\b|%arg\b"
@@ -32,7 +34,7 @@ class Phrase:
 
     def __init__(self, original: str, target: str, syntax: Syntax, form: str = "", is_ordinal: bool = False):
         self._original, self._is_ordinal = original, is_ordinal
-        self._form = form if target == "en" and not original.isascii() else ""
+        self._form = form if target == "en" else ""
         self._references: list[str] = []
         has_reference = "$" in original or "@" in original
         text = _REFERENCE.sub(self._hide, original) if has_reference else original
@@ -51,7 +53,12 @@ class Phrase:
     @staticmethod
     def _find_counts(text: str, is_plural: bool) -> list[str]:
         """Only Japanese and Chinese gain by a numeral, since only they put a counter after it."""
-        if text.isascii() or not (counts := _COUNT.findall(text)) or HEAD.search(text):
+        if (
+            text.isascii()
+            or not _EASTERN.search(text)
+            or not (counts := _COUNT.findall(text))
+            or HEAD.search(text)
+        ):
             return []
         if sum(not directive.is_numbered for directive in directives(text)) > 1:
             return []  # they must keep their order, and numerals would not

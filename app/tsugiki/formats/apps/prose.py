@@ -24,6 +24,7 @@ _DATE_PATTERN = re.compile(
     rf"(?=.*(?:yy|YY|MM|LLL|dd|DD|EEE|HH|hh|mm|[Md]/[dM]|[yM][年月]))"
     rf"(?:(?>{_FIELD})|'[^']*+'|\[[^\]]*+\]|(?<=[dD])T(?=H)|[\s.,:/()（）年月日時时分秒-])++"
 )
+_SPELLS_A_WORD = re.compile(r"(?i)(?:[a-z]*a[a-z]*|hmm+)[ .:]*")  # as "Add" does, with the letters of fields
 _STRFTIME = re.compile(r"%[-_^0]?([A-Za-z])(?![A-Za-z])")
 _KEY_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAMES_A_SETTING = re.compile(
@@ -38,13 +39,7 @@ def _is_date_pattern(text: str) -> bool:
     fields = set(_STRFTIME.findall(text)) if "%" in text else set()
     if len(fields) > 1 and not fields.isdisjoint("YyBbHIMm"):
         return True
-    return bool(_DATE_PATTERN.fullmatch(text)) and text.lower() not in (
-        "add",
-        "daddy",
-        "hmm",
-        "hmm...",
-        "ahh",
-    )
+    return bool(_DATE_PATTERN.fullmatch(text) and not _SPELLS_A_WORD.fullmatch(text))
 
 
 def is_prose(text: str, key: str) -> bool:

@@ -129,7 +129,9 @@ def _change(content: str, string: Member, code: str, target: str) -> _Change | N
     if is_done or _is_locked(string, content):
         return string.body, string.body, Left()
     new = _Localization(content, target)
-    if (original := _child(localizations, code)) and original.children:
+    if (
+        original := _child(localizations, code) or _in_language(localizations, code_language(code))
+    ) and original.children:
         data = new.copy(original)
     else:  # the key is the text
         data = {"stringUnit": {"state": _REVIEW, "value": new.phrase(string.key)}}

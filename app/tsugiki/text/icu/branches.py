@@ -17,7 +17,6 @@ _MOST_VARIANTS = 64  # of one sentence; past this, its choices are translated ap
 _APOSTROPHE = re.compile(rf"{OPAQUE}|(')")
 _STAND_IN = re.compile(r"\{#[0-9]+\}")
 _CODE = re.compile(r'<code id="[0-9]+"></code>')  # how Angular's count comes out of XLIFF
-_LAYOUT = re.compile(r"\A\s*\n\s*|(?<!\s)\s*\n\s*\Z")
 
 _Path = tuple[tuple[Choice, str], ...]  # the choices around a text, outermost first, each with its selector
 _Writer = Callable[[Sequence[str]], str]  # it takes the translations of all the message's texts
@@ -45,16 +44,18 @@ def _for_language(choice: Choice, language: str) -> list[Branch]:
 
 
 def _variants(nodes: Sequence[Node]) -> int:
+    """A choice counts for two at least, which bounds how deeply they come to nest."""
     choices = (node for node in nodes if isinstance(node, Choice))
-    return prod(sum(_variants(branch.nodes) for branch in choice.branches) for choice in choices)
+    return prod(max(2, sum(_variants(branch.nodes) for branch in choice.branches)) for choice in choices)
 
 
 def _content(branch: Branch) -> list[Node]:
     """Without the line ends that only lay the message out."""
     nodes = list(branch.nodes)
-    for at in (0, -1) if nodes else ():
-        if isinstance(edge := nodes[at], str):
-            nodes[at] = _LAYOUT.sub("", edge)
+    if nodes and isinstance(first := nodes[0], str) and "\n" in first[: len(first) - len(first.lstrip())]:
+        nodes[0] = first.lstrip()
+    if nodes and isinstance(last := nodes[-1], str) and "\n" in last[len(last.rstrip()) :]:
+        nodes[-1] = last.rstrip()
     return nodes
 
 
@@ -147,7 +148,7 @@ class Message:
         around = joined(before + after)
         # A sign means something else once it is inside a choice.
         has_sign = any(
-            re.search("[#|{}]", node.spelling if isinstance(node, Verbatim) else re.sub("{.*?}", "", node))
+            re.search("[#|{}]", node.spelling if isinstance(node, Verbatim) else re.sub("{[^{}]*}", "", node))
             for node in around
             if isinstance(node, str) or (isinstance(node, Verbatim) and node.spelling[1] in "#|")
         )

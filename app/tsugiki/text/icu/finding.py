@@ -27,8 +27,6 @@ def with_messages(text: str, pieces: Iterable[str | Run]) -> Iterator[str | Run 
             while parsed.end > at:
                 at += size(next(remaining))
             rest = parse(text, parsed.end, at)  # what follows it on its last line
-            parsed = parsed._replace(
-                nodes=[*parsed.nodes, *(rest.nodes if rest else filter(None, [text[parsed.end : at]]))],
-                end=rest.end if rest else at,
-            )
+            parsed.nodes.extend(rest.nodes if rest else filter(None, [text[parsed.end : at]]))
+            parsed = parsed._replace(end=rest.end if rest else at)
         yield text[start:at], parsed

@@ -8,7 +8,7 @@ from tsugiki.text.icu.syntax import Choice, Node
 from tsugiki.text.reading.marked import MarkedText
 
 _STOP = re.compile(r"[.!?。！？][\"”」)]?\s*\Z")
-_MAY_CUT = re.compile(r"[.!?。！？\n]\s*\S")
+_MAY_CUT = re.compile(r"[.!?。！？\n]")
 _LINE = re.compile(r"\n\s*")
 _TAG = re.compile(r"<(/?)(?!(?:br|hr|img|input)\b)\w[^<>]*(?<!/)>")
 
@@ -53,7 +53,7 @@ def sentences(nodes: list[Node], language: str) -> list[list[Node]]:
             word = "Word" + ("." if language == "en" else "。") * _ends_sentence([node])
             shape += word
             items += [node, *[""] * (len(word) - 1)]
-    if not _MAY_CUT.search(shape):
+    if not _MAY_CUT.search(shape.rstrip()[:-1]):
         return [nodes]
     cut = (items[start:end] for start, end in pairwise([0, *_starts(shape, language), len(shape)]))
     found: list[list[Node]] = []

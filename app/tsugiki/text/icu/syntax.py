@@ -150,11 +150,13 @@ def refuse_unsound(text: str, start: int, stop: int) -> None:
     """Refuse a message that `parse` could not read. A sketch of one, with dots for its branches, is prose."""
     for token in _TOKEN.finditer(text, start, stop):
         head = HEAD.match(text, token.start())
-        is_begun = head and _SELECTOR.match(text, head.end()) and text[token.start() - 1 : token.start()] != "'"
+        is_begun = (
+            head and _SELECTOR.match(text, head.end()) and text[token.start() - 1 : token.start()] != "'"
+        )
         if is_begun and not _SKETCH.search(text, token.start(), stop):
             raise InputError(
-                f"The ICU message {text[token.start() : stop][:80]!r} is not well-formed: a brace is missing, "
-                "or a branch has no selector. Mend it, or put it in backticks to have it copied."
+                f"The ICU message {text[token.start() : stop][:80]!r} is not well-formed: a brace or a "
+                "selector is missing. Mend it, or put it in backticks to have it copied."
             )
 
 

@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { fields } from "./choices.js";
 import { byId, html } from "./dom.js";
 
-const [picker, status] = ["file", "file-status"].map(byId);
+const [picker, earlier, status] = ["file", "update", "file-status"].map(byId);
 let pending = new AbortController();
 
 function report(content, isProblem = false) {
@@ -27,6 +27,8 @@ async function upload(file, sizeLimit) {
       if (value) body.set(name, typeof value === "string" ? value : JSON.stringify(value));
     }
     body.set("file", file);
+    if (earlier.files.length) body.set("update", earlier.files[0]);
+    earlier.value = ""; // it belongs to this file alone
     const { translatedFileUrl } = await ask("translate_file", { body, signal });
     // Behind a proxy, the server may not know the address by which it was reached.
     const href = translatedFileUrl.slice(translatedFileUrl.lastIndexOf("/download_file/") + 1);
