@@ -50,3 +50,18 @@ def test_tuning_finds_the_telling_feature_and_leaves_fixed_weights(tuner, ribes_
 def test_merging_keeps_each_translation_once():
     old, new = np.array([[1.0, 2], [2, 1]]), np.array([[2.0, 1], [3, 0]])
     assert merge(old, new).tolist() == [[1, 2], [2, 1], [3, 0]]
+
+
+def test_each_dev_set_is_given_its_own_length():
+    """Long output suits the first set, and short output the second."""
+    lists = []
+    for number, wanted in enumerate((12, 6)):
+        for _ in range(30):
+            rows, reference = np.zeros((3, 2 + STATISTICS)), np.arange(wanted, dtype=np.int32)
+            for one, length in zip(rows, (6, 9, 12), strict=True):
+                bleu_statistics(np.arange(length, dtype=np.int32), reference, one[2:])
+                one[number], one[2 + SENTENCES] = length, 1
+            lists.append(rows)
+    pool, start = new_pool(lists, 0.0, np.array([0, 30, 60])), np.zeros(2)
+    first, second = minimum_risk(pool, start, np.ones(2, bool), start, 10)
+    assert first > 0.5 and second < -0.5

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from tsugiki.errors import InputError, ModelError
-from tsugiki.model.systems import BackendName, Part, System
+from tsugiki.model.systems import BackendName, Kind, Part, System
 
 FORMAT = 1
 QUALITIES = ("default", "best")
@@ -27,6 +27,7 @@ class Manifest(BaseModel):
     empty_categories: bool = False
     endings_apart: bool = False
     language_models: dict[str, Part] = Field(min_length=1)
+    kinds: dict[Kind, Part] = {}  # the kinds of text that it tells apart, each with its own LM
     systems: dict[str, System] = Field(min_length=1)  # the default first
     rescoring: dict[str, FiniteFloat] = {}  # the weights of quality=best, if they were tuned
     settings: dict[str, Any] = {}  # how it was trained, for the record

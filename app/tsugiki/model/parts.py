@@ -16,7 +16,7 @@ Bytes = NDArray[np.uint8]  # not from tsugiki.core.arrays, which would bring Num
 Arrays = dict[str, NDArray[Any]]
 
 SOURCE_WORDS, TARGET_WORDS = "source-words", "target-words"
-DICTIONARY, MEMORY, NETWORK = "dictionary", "memory", "network"
+DICTIONARY, KINDS, MEMORY, NETWORK = "dictionary", "kinds", "memory", "network"
 ADDED = "own"  # how the name of each table and language model that adapting adds begins
 
 

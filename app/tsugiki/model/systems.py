@@ -4,11 +4,14 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
+MOST_KINDS = 8
+
 BackendName = Literal["t2s", "pbmt"]
 # The last two are for comparisons: the rules without their refinements, and the classifier without the rules.
 Preorder = Literal["head-final", "learned", "none", "head-final-plain", "learned-alone"]
 Shape = Literal["head", "left", "right", "none", "dependency"]
 SourceFactor = Literal["surface", "lemma", "pos"]
+Kind = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]{0,19}$")]  # of text, such as `manual`
 Part = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]  # a file of arrays, without its extension
 
 
@@ -21,6 +24,7 @@ class TableEntry(_Section):
     part: Part
     factor: SourceFactor = "surface"
     backoff: bool = False
+    kinds_part: Part | None = None  # how each kind of text likes each rule
 
 
 class SearchLimits(_Section):

@@ -8,9 +8,11 @@ import numpy as np
 
 from tsugiki.backends.pbmt.backend import open_preorderer
 from tsugiki.backends.search.features import RULE_FEATURES
+from tsugiki.backends.search.kinds import plain_feature
 from tsugiki.backends.search.tables import StoredTable
 from tsugiki.core.arrays import offsets_of
 from tsugiki.core.costs import COST_STEP
+from tsugiki.engine.rescoring.rescorer import starting_weights
 from tsugiki.errors import InputError
 from tsugiki.memory.building import stored_pairs
 from tsugiki.model.loading import Model
@@ -65,12 +67,11 @@ class Base:
         ):
             yield sources[key >> 32], targets[key & 0xFFFFFFFF], probability
 
-    def extended(self) -> Manifest:
+    def extended(self, keeps_network: bool) -> Manifest:
         """Return the base's manifest with the memory's LMs, and one more table for each system."""
         manifest = self.manifest.model_copy(deep=True)
         earlier = sum(name.startswith("own") and "_" not in name for name in manifest.language_models)
         own = f"own{earlier + 1}" if earlier else "own"
-        base_lms = [f"lm_{name}" for name in manifest.language_models]
         share, bonus = (
             float(np.interp(np.log(self.pair_count + 1), np.log(_SIZES), ends))
             for ends in (_LM_SHARES, _RULE_BONUSES)
@@ -88,16 +89,33 @@ class Base:
                 for feature in weights
                 if feature.startswith(f"{first}_")
             }
-            nat = sum(weights[lm] for lm in base_lms)
+            base_lms = [feature for feature in weights if plain_feature(feature).startswith("lm_")]
+            nat = sum(weights[lm] for lm in base_lms if lm.startswith("lm_"))
             weights |= {f"lm_{name}": part * share * nat for name, part in own_lms.items()}
             weights |= {lm: (1 - share) * weights[lm] for lm in base_lms}
             weights[f"{first}_rules"] -= bonus * nat
             system.dev_scores = {}
-        # The base's network would draw translations back from the memory's wording to its own.
-        manifest.rescoring = {}
-        for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY, NETWORK):
+        manifest.rescoring = self._rescoring(manifest, 1 - share) if keeps_network else {}
+        for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY, *(() if keeps_network else (NETWORK,))):
             manifest.checksums.pop(part, None)
         return manifest
+
+    def _rescoring(self, adapted: Manifest, trust: float) -> dict[str, float]:
+        """Move the base's rescoring weights as far as its systems' have moved.
+
+        Its network prefers its own wording, as its LMs do, so it is given as little `trust` as they are.
+        """
+        before, after = (
+            starting_weights(list(manifest.systems.values()), NETWORK in self.manifest.checksums)
+            for manifest in (self.manifest, adapted)
+        )
+        moved = {
+            name: self.manifest.rescoring.get(name, before.get(name, 0)) + weight - before.get(name, 0)
+            for name, weight in after.items()
+        }
+        return {
+            name: weight * (trust if name.startswith("network_") else 1) for name, weight in moved.items()
+        }
 
     def memory_pairs(self) -> list[tuple[str, str]]:
         """Return the pairs that the base answers exactly, oldest first."""

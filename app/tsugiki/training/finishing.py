@@ -1,17 +1,20 @@
 """What is done with a model once it can translate: tuning its systems, scoring them, and ranking them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
+from tsugiki.core.arrays import offsets_of
 from tsugiki.engine.engine import Engine
+from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, REFERENCE_LENGTH, bleu
 from tsugiki.evaluation.report import Report, compare, evaluate
 from tsugiki.model.manifest import Manifest
-from tsugiki.model.parts import Arrays
+from tsugiki.model.parts import KINDS, Arrays
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.text.document import read_document
+from tsugiki.training.data.standing import DevPairs
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stages, fingerprint
 from tsugiki.training.tuning.loop import Tuning, tune_system
@@ -26,7 +29,9 @@ def _tuning(settings: Settings) -> Tuning:
     )
 
 
-def tune_systems(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings, stages: Stages) -> None:
+def tune_systems(
+    engine: Engine, manifest: Manifest, dev: Sequence[DevPairs], settings: Settings, stages: Stages
+) -> None:
     """Put tuned weights into the manifest."""
     tuning = _tuning(settings)
 
@@ -36,7 +41,9 @@ def tune_systems(engine: Engine, manifest: Manifest, dev: Pairs, settings: Setti
     for name, system in manifest.systems.items():
         parts = [
             *manifest.language_models.values(),
-            *(table.part for table in system.tables),
+            *(part for table in system.tables for part in (table.part, table.kinds_part)),
+            *manifest.kinds.values(),
+            KINDS if manifest.kinds else None,
             system.preorder_part,
         ]
         checksums = [manifest.checksums[part] for part in parts if part], engine.source.checksum
@@ -46,7 +53,9 @@ def tune_systems(engine: Engine, manifest: Manifest, dev: Pairs, settings: Setti
         system.weights = dict(zip(system.weights, stage.arrays["weights"].tolist(), strict=True))
 
 
-def tune_best(engine: Engine, manifest: Manifest, dev: Pairs, settings: Settings, stages: Stages) -> None:
+def tune_best(
+    engine: Engine, manifest: Manifest, dev: Sequence[DevPairs], settings: Settings, stages: Stages
+) -> None:
     """Put the weights of `quality=best` into the manifest. The engine's systems must be tuned and ranked."""
     tuning = _tuning(settings)
     stage = stages.run(
@@ -75,18 +84,32 @@ def score_system(engine: Engine, options: Options | str, pairs: Pairs) -> Report
     return evaluate(outputs, [reference for _, reference in pairs], engine.manifest.target, ["bleu", "ribes"])
 
 
-def rank_systems(engine: Engine, manifest: Manifest, dev: Pairs, stages: Stages, base: Engine | None) -> None:
+def _set_scores(report: Report, dev: Sequence[DevPairs]) -> Iterator[tuple[str, dict[str, float]]]:
+    starts = offsets_of([len(pairs) for _, pairs in dev])[:-1]
+    for (name, _), totals in zip(dev, np.add.reduceat(report.statistics["bleu"], starts), strict=True):
+        ratio = totals[HYPOTHESIS_LENGTH] / max(totals[REFERENCE_LENGTH], 1)
+        yield name, {"bleu": round(bleu(totals), 2), "length_ratio": round(float(ratio), 3)}
+
+
+def rank_systems(
+    engine: Engine, manifest: Manifest, dev: Sequence[DevPairs], stages: Stages, base: Engine | None
+) -> None:
     """Put the best system first, unless a phrase-based one, which is faster, is within noise of it."""
-    reports = {name: score_system(engine, name, dev) for name in manifest.systems}
+    pairs = [pair for _, own in dev for pair in own]
+    reports = {name: score_system(engine, name, pairs) for name in manifest.systems}
+    by_set = manifest.statistics["dev_sets"] = {}
     for name, report in reports.items():
         scores = manifest.systems[name].dev_scores = {
             metric: round(score, 2) for metric, score in report.scores.items()
         }
         line = f"{name} on the dev set: BLEU {scores['bleu']:.1f}, RIBES {scores['ribes']:.1f}"
         if base:
-            before = score_system(base, name, dev).scores
+            before = score_system(base, name, pairs).scores
             line += f" (before adapting: BLEU {before['bleu']:.1f}, RIBES {before['ribes']:.1f})"
         stages.say(line)
+        by_set[name] = dict(_set_scores(report, dev)) if len(dev) > 1 else {}
+        for title, own in by_set[name].items():
+            stages.say(f"  {title}: BLEU {own['bleu']:.1f}, length ratio {own['length_ratio']:.2f}")
     ranked = sorted(reports, key=lambda name: -reports[name].scores["bleu"])
     if (
         ranked[0] == "t2s"

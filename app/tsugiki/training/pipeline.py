@@ -17,6 +17,7 @@ from tsugiki.training.data.inputs import FEWEST_TO_TUNE_ON, read_inputs
 from tsugiki.training.data.stages import analyse
 from tsugiki.training.draft import Draft
 from tsugiki.training.finishing import rank_systems, tune_best, tune_systems
+from tsugiki.training.kinds.stages import learn_kinds
 from tsugiki.training.lm.stages import Target, estimate_language_models, list_target_words
 from tsugiki.training.publishing import drafting
 from tsugiki.training.rescoring.stages import fit_rescoring_network
@@ -62,15 +63,16 @@ def _estimate(work: Work, draft: Draft) -> None:
     orders = learn_orders(work, corpus, links, manifest)
     target = list_target_words(work, corpus, links)
     draft.add(_word_lists(work, corpus, target))
+    draft.add(learn_kinds(work, corpus, manifest))
     draft.add(estimate_language_models(work, corpus, target, manifest))
     draft.add(extract_tables(work, corpus, links, target, orders, manifest))
     draft.add(fit_rescoring_network(work, corpus, links, target, manifest))
-    manifest.statistics |= {"pairs": corpus.sentence_count, "dev_pairs": len(work.inputs.dev)}
+    manifest.statistics |= {"pairs": corpus.sentence_count, "dev_pairs": work.inputs.dev_count}
 
 
 def _tune(work: Work, draft: Draft) -> None:
-    run, dev, stages = work.run, work.inputs.dev, work.stages
-    tunes = len(dev) >= FEWEST_TO_TUNE_ON and run.settings.tuner != "none"
+    run, dev, stages = work.run, work.inputs.dev_sets, work.stages
+    tunes = work.inputs.dev_count >= FEWEST_TO_TUNE_ON and run.settings.tuner != "none"
     if tunes:
         tune_systems(draft.engine(), draft.manifest, dev, run.settings, stages)
     if dev:
@@ -106,8 +108,11 @@ def _memory(work: Work) -> Parts:
 def _plan(work: Work) -> Manifest:
     """Return the manifest with its systems at their starting weights, and no parts but a base's."""
     run, base = work.run, work.base
-    has_text = bool(work.inputs.lm_text)
-    manifest = base.extended() if base else plan_model(run.settings, run.source, run.target, has_text)
+    if base:
+        manifest = base.extended(keeps_network=run.settings.network is None)
+    else:
+        has_text = any(standing.kind not in work.inputs.kinds for _, standing in work.inputs.lm_text)
+        manifest = plan_model(run.settings, run.source, run.target, has_text, work.inputs.kinds)
     manifest.settings = run.settings.model_dump(mode="json", exclude={"credits"})
     manifest.credits = list(dict.fromkeys([*run.settings.credits, *run.data.credits, *manifest.credits]))
     manifest.statistics = (

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from tsugiki.errors import InputError
+from tsugiki.model.systems import Kind
 from tsugiki.training.settings import Settings, read_settings
 
 LIGHTEST, HEAVIEST = 0.01, 100
@@ -45,7 +46,6 @@ Paths = Annotated[
     AfterValidator(_found),
 ]
 Weight = Annotated[float, Field(ge=LIGHTEST, le=HEAVIEST)]
-Kind = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]{0,19}$")]
 
 
 class _Table(BaseModel):
@@ -60,7 +60,6 @@ class Files(_Table):
 class Selection(Files):
     """Some or all of the lines of files."""
 
-    kind: Kind | None = None
     limit: int | None = Field(default=None, ge=1)  # the most lines to take, spread evenly
     without: re.Pattern[str] | None = None  # lines that match are left out
 
@@ -69,19 +68,25 @@ class PairFiles(Selection):
     add_stop: bool = False  # for sentences that lack their final 。
 
 
+class DevFiles(PairFiles):
+    name: str = ""  # to report its scores under
+
+
 class CorpusFiles(PairFiles):
+    kind: Kind | None = None
     weight: Weight = 1.0
     terms: bool = False  # whether its pairs are names and terms, and not running text
 
 
 class TextFiles(Selection):
+    kind: Kind | None = None
     column: int | None = Field(default=None, ge=1)  # of tab-separated lines
     weight: Weight = 1.0
 
 
 class Data(_Table):
     corpora: tuple[CorpusFiles, ...] = ()
-    dev: tuple[PairFiles, ...] = ()
+    dev: tuple[DevFiles, ...] = ()
     lm_text: tuple[TextFiles, ...] = ()
     dictionaries: tuple[Files, ...] = ()
     keep_out: Paths = ()  # files, such as test sets, whose sentences no further LM text may hold

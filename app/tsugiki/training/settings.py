@@ -86,6 +86,9 @@ class Settings(BaseModel):
         default=10_000_000, ge=1, description="N-grams kept in a word LM: those that it would miss most."
     )
     tag_lm_ngrams: int = Field(default=5_000_000, ge=1, description="The same for tag and class LMs.")
+    kind_lm_ngrams: int = Field(
+        default=2_000_000, ge=1, description="The same for the LM of each kind of text."
+    )
     classes: int = Field(default=128, ge=2, le=1000, description="How many word classes to induce.")
 
     binarization: Shape = Field(default="head", description="The shape of t2s trees.")
@@ -130,7 +133,7 @@ class Settings(BaseModel):
 
     network: bool | None = Field(
         default=None,
-        description="Whether quality=best gets a network; by default from 5,000 pairs, without --base.",
+        description="Whether quality=best gets a network; by default from 5,000 pairs, or the base's.",
     )
     network_width: int = Field(default=128, ge=8, le=1024, description="The size of its embeddings.")
     network_vocabulary: int = Field(

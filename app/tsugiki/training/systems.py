@@ -1,12 +1,22 @@
 """Which systems a model gets, and what each is before tuning."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from tsugiki.analysis.preorder.head_final import HEAD_FINAL_RULES
-from tsugiki.backends.search.features import PHRASE_FEATURES, SHARED_FEATURES, TABLE_FEATURES, TREE_FEATURES
+from tsugiki.backends.search.features import (
+    KIND_FEATURES,
+    KIND_LM,
+    PHRASE_FEATURES,
+    SHARED_FEATURES,
+    TABLE_FEATURES,
+    TREE_FEATURES,
+)
+from tsugiki.backends.search.kinds import in_kind
 from tsugiki.errors import InputError
 from tsugiki.model.manifest import Manifest, Source, Target
 from tsugiki.model.systems import (
+    MOST_KINDS,
     PhraseSystem,
     Preorder,
     SearchLimits,
@@ -46,12 +56,16 @@ _STARTING_WEIGHTS = {
     "factor_direct": 0.0,
     "factor_inverse": 0.0,
     "rules": -0.3,
+    "kind_sense": 1.0,
+    "kind_foreign": 0.5,
 }
+# These also get a weight within each kind of text, as every LM does.
+_VARYING_BY_KIND = ("words", "distortion", "direct", "inverse", "invented", "rules", *KIND_FEATURES)
 # A beam and a distortion limit. Preordering leaves more to do into English than into Japanese.
 _USUAL_PHRASE_SEARCH, _PHRASE_SEARCH = (12, 6), {"ja": (24, 10)}
 _UNORDERED_DISTORTION = 12
 _OTHER_STARTING_WEIGHT = 0.5
-_LM_WEIGHT = 2.5  # shared among the LMs, the first of which counts three times
+_LM_WEIGHT = 2.5  # shared among the LMs
 _WORD_BONUS_FOR_EACH_LM = 0.3
 # BLEU hardly notices a lost word or negation, and tuning would trade them away. Readers notice.
 _UNTUNED = ("unknown", "_dropped", "_polarity")
@@ -83,42 +97,62 @@ def _factors_used(settings: Settings, use: str) -> tuple[str, ...]:
     )
 
 
-def _table_entries(system: str, settings: Settings) -> list[TableEntry]:
+def _table_entries(system: str, settings: Settings, kinds: Sequence[str]) -> list[TableEntry]:
     keys = [settings.source_factors[0], *_factors_used(settings, "either")]
     entries = [TableEntry(name=key, part=f"{system}-{key}", factor=cast(SourceFactor, key)) for key in keys]
+    if kinds:
+        entries[0].kinds_part = f"{entries[0].part}-kinds"
     if _factors_used(settings, "backoff"):
         entries.append(TableEntry(name="backoff", part="backoff", factor="lemma", backoff=True))
     return entries
 
 
 def _starting_weights(
-    own: tuple[str, ...], tables: list[TableEntry], models: list[str], settings: Settings
+    own: tuple[str, ...],
+    tables: list[TableEntry],
+    models: list[str],
+    kinds: Sequence[str],
+    settings: Settings,
 ) -> dict[str, float]:
-    kinds = {name: name for name in (*SHARED_FEATURES, *own)}
+    sorts = {name: name for name in (*SHARED_FEATURES, *own, *(KIND_FEATURES if kinds else ()))}
     for table in tables:
         scored_twice = table is tables[0] and _factors_used(settings, "both")
         used = [feature for feature in TABLE_FEATURES if scored_twice or not feature.startswith("factor_")]
-        kinds |= {f"{table.name}_{feature}": feature for feature in used}
-    weights = {name: _STARTING_WEIGHTS.get(kind, _OTHER_STARTING_WEIGHT) for name, kind in kinds.items()}
+        sorts |= {f"{table.name}_{feature}": feature for feature in used}
+    weights = {name: _STARTING_WEIGHTS.get(sort, _OTHER_STARTING_WEIGHT) for name, sort in sorts.items()}
     weights["words"] += _WORD_BONUS_FOR_EACH_LM * (len(models) - 1)
-    share = _LM_WEIGHT / (len(models) + 2)
-    return weights | {f"lm_{name}": round(share * (3 if name == models[0] else 1), 3) for name in models}
+    shares = dict.fromkeys(models, 1) | {models[0]: 3} | ({models[0]: 2, KIND_LM: 2} if kinds else {})
+    weights |= {
+        f"lm_{name}": round(_LM_WEIGHT * share / sum(shares.values()), 3) for name, share in shares.items()
+    }
+    varying = [
+        name
+        for name in weights
+        if name.startswith("lm_") or name.removeprefix(f"{tables[0].name}_") in _VARYING_BY_KIND
+    ]
+    return weights | {in_kind(kind, name): 0.0 for kind in kinds for name in varying}
 
 
-def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) -> Manifest:
+def plan_model(
+    settings: Settings, source: str, target: str, has_lm_text: bool, kinds: Sequence[str]
+) -> Manifest:
+    if len(kinds) > MOST_KINDS:
+        raise InputError(
+            f"The corpora have {len(kinds)} kinds, and a model can tell {MOST_KINDS} apart. Join some."
+        )
     models = [*settings.target_factors, *([TEXT_LM] if has_lm_text else [])]
     systems: dict[str, System] = {}
     if "t2s" in settings.backends:
-        tables = _table_entries("t2s", settings)
+        tables = _table_entries("t2s", settings, kinds)
         systems["t2s"] = TreeSystem(
             shape=settings.binarization,
             forest_size=settings.forest_size,
             tables=tables,
             limits=SearchLimits(beam=settings.t2s_beam, pops=settings.pop_limit, margin=settings.margin),
-            weights=_starting_weights(TREE_FEATURES, tables, models, settings),
+            weights=_starting_weights(TREE_FEATURES, tables, models, kinds, settings),
         )
     for preorder in _preorders(settings, source) if "pbmt" in settings.backends else ():
-        tables = _table_entries(f"pbmt-{preorder}", settings)
+        tables = _table_entries(f"pbmt-{preorder}", settings, kinds)
         beam, distortion = _PHRASE_SEARCH.get(source, _USUAL_PHRASE_SEARCH)
         distortion = _UNORDERED_DISTORTION if preorder == "none" else distortion
         systems[f"pbmt-{preorder}"] = PhraseSystem(
@@ -131,7 +165,7 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
                 context_gain=settings.context_gain,
                 distortion=distortion if settings.distortion_limit is None else settings.distortion_limit,
             ),
-            weights=_starting_weights(PHRASE_FEATURES, tables, models, settings),
+            weights=_starting_weights(PHRASE_FEATURES, tables, models, kinds, settings),
         )
     return Manifest(
         source=cast(Source, source),
@@ -139,11 +173,12 @@ def plan_model(settings: Settings, source: str, target: str, has_lm_text: bool) 
         empty_categories=settings.empty_categories and source == "ja",
         endings_apart=settings.endings_apart,
         language_models={name: f"lm-{name}" for name in models},
+        kinds={kind: f"lm-kind-{kind}" for kind in kinds},
         systems=systems,
     )
 
 
-def plan_table(system: System, table: TableEntry, settings: Settings) -> TablePlan:
+def plan_table(system: System, table: TableEntry, settings: Settings, kinds: list[str]) -> TablePlan:
     pruning = Pruning(settings.table_limit, settings.rare_rule_size, settings.max_rules, settings.cost_step)
     if table.backoff:
         return TablePlan(
@@ -151,6 +186,7 @@ def plan_table(system: System, table: TableEntry, settings: Settings) -> TablePl
             table.factor,
             (),
             pruning._replace(table_limit=3, max_rules=settings.max_rules // 8 + 1),
+            [],
         )
     rules: PhraseShape | TreeShape = PhraseShape(settings.phrase_words)
     if isinstance(system, TreeSystem):
@@ -159,4 +195,4 @@ def plan_table(system: System, table: TableEntry, settings: Settings) -> TablePl
             system.shape, settings.composed_rules, settings.nonterminals, exhaustive, settings.whole_phrases
         )
     also = _factors_used(settings, "both") if f"{table.name}_factor_direct" in system.weights else ()
-    return TablePlan(rules, table.factor, also, pruning)
+    return TablePlan(rules, table.factor, also, pruning, kinds if table.kinds_part else [])

@@ -68,7 +68,8 @@ class PhraseBackend(StatisticalBackend):
     def _decode(
         self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
     ) -> Derivations:
-        return decode_phrases(self.tables, self.models, weights, limits, constraints, prepared.pieces, wanted)
+        tables, models = self.knowledge[prepared.kind]
+        return decode_phrases(tables, models, weights, limits, constraints, prepared.pieces, wanted)
 
     def structure(self, prepared: Prepared, best: Derivations) -> Structure:
         steps = np.arange(best.step_counts[0])[::-1].tolist()  # a derivation lists its last phrase first

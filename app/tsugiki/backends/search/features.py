@@ -9,13 +9,22 @@ from tsugiki.core.compiled import kernel
 WORDS, COPIED, GLUE_STRAIGHT, GLUE_INVERTED, PARSE, DISTORTION, ORIENTATION = range(7)
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
 ORIENTATIONS = 3
-FIRST_LM = ORIENTATION + 2 * ORIENTATIONS
+KIND_SENSE = ORIENTATION + 2 * ORIENTATIONS
+KIND_FOREIGN, FIRST_LM = KIND_SENSE + 1, KIND_SENSE + 2
+
+KIND_LM = "kind"  # the LM of the sentence's kind of text, which comes after the others
+# A rule's score for a kind is 2 * (NEUTRAL_SENSE + its sense / SENSE_STEP), plus 1 if it is foreign.
+NEUTRAL_SENSE, SENSE_STEP = 8, 0.5
 
 SHARED_FEATURES = ("words", "unknown")
 TREE_FEATURES = ("glue_straight", "glue_inverted", "parse")
 PHRASE_FEATURES = (
     "distortion",
     *(f"{side}_{kind}" for side in ("previous", "next") for kind in ("monotone", "swap", "discontinuous")),
+)
+KIND_FEATURES = (
+    "kind_sense",  # what the sentence's kind of text adds to the log of p(target | source)
+    "kind_foreign",  # -1 for each rule that was never seen in that kind
 )
 # Each is stored with a rule as a cost, so none is above zero.
 RULE_FEATURES = (
@@ -46,6 +55,7 @@ def feature_names(language_models: Sequence[str], tables: Sequence[str]) -> list
         *SHARED_FEATURES,
         *TREE_FEATURES,
         *PHRASE_FEATURES,
+        *KIND_FEATURES,
         *(f"lm_{name}" for name in language_models),
         *(f"{table}_{feature}" for table in tables for feature in TABLE_FEATURES),
     ]

@@ -105,7 +105,16 @@ class DerivationList:
     def explain(self, number: int) -> dict[str, Any]:
         decoder, best, (words, _) = self._decoder, self._derivations.starting_at(number), self._words(number)
         steps, keys = decoder.structure(self._prepared, best)
+        kinds, shares = list(decoder.model.manifest.kinds), self._prepared.kind_shares
+        idle = decoder.kind_features.of_other_kinds(shares)
+        weights = {
+            feature: weight for feature, weight in decoder.system.weights.items() if feature not in idle
+        }
         return keys | {
+            "kind": kinds[self._prepared.kind] if kinds else None,
+            "kinds": {
+                kind: round(share, 3) for kind, share in zip(kinds, shares.tolist(), strict=False) if share
+            },
             "preorder": decoder.system.preorder,
             "alignment": [[token, at] for at, word in enumerate(words) for token in word.tokens],
             "rules": [self._rule(best, step, words) for step in steps],
@@ -113,9 +122,9 @@ class DerivationList:
             "features": {
                 feature: round(value, 4)
                 for feature, value in zip(decoder.features, best.features[0].tolist(), strict=True)
-                if feature in decoder.system.weights
+                if feature in weights
             },
-            "weights": decoder.system.weights,
+            "weights": weights,
         }
 
     def _rule(self, best: Derivations, number: int, words: list[Word]) -> dict[str, Any]:

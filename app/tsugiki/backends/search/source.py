@@ -7,7 +7,7 @@ import numpy as np
 
 from tsugiki.analysis.source import Analysed
 from tsugiki.backends.search.matching import PIECE, SOURCE_FACTORS
-from tsugiki.core.arrays import NONE, Ints, Longs, Ragged, Records, row_numbers
+from tsugiki.core.arrays import NONE, Doubles, Ints, Longs, Ragged, Records, row_numbers
 
 _BEYOND_ANY_VOCABULARY = 1 << 30
 
@@ -25,6 +25,8 @@ class Prepared(NamedTuple):
     tokens: Records  # its TOKEN records
     pieces: Records  # the PIECE records that rules are matched to
     forest: Any  # for the tree decoder
+    kind: int = 0  # of text: the likeliest of the model's
+    kind_shares: Doubles = np.ones(1)  # how likely each is
 
 
 def original_order(tokens: Ragged) -> Ragged:

@@ -14,11 +14,12 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.backends.backend import NO_DEMANDS, Demands, Search
 from tsugiki.backends.search.constraints import TIE, Constraints
-from tsugiki.backends.search.features import feature_names, lm_weight
+from tsugiki.backends.search.features import KIND_LM, feature_names, lm_weight
 from tsugiki.backends.search.hypergraph import Limits
 from tsugiki.backends.search.kbest import Derivations
+from tsugiki.backends.search.kinds import KindFeatures, kind_shares
 from tsugiki.backends.search.listing import DerivationList
-from tsugiki.backends.search.loading import open_language_models, open_tables
+from tsugiki.backends.search.loading import open_classifier, open_knowledge
 from tsugiki.backends.search.matching import knows
 from tsugiki.backends.search.source import Prepared, Source
 from tsugiki.core.arrays import NONE, Doubles, Records, row
@@ -45,14 +46,18 @@ class StatisticalBackend(ABC):
 
     def __init__(self, model: Model, system: TreeSystem | PhraseSystem) -> None:
         self.model, self.system = model, system
-        language_models = list(model.manifest.language_models)
-        self.features = feature_names(language_models, [table.name for table in system.tables])
+        kinds = list(model.manifest.kinds)
+        language_models = [*model.manifest.language_models, *([KIND_LM] if kinds else [])]
+        plain = feature_names(language_models, [table.name for table in system.tables])
+        self.kind_features = KindFeatures(plain, kinds, system.weights)
+        self.features = self.kind_features.names
         if strangers := system.weights.keys() - set(self.features):
             raise damaged(model.folder / MANIFEST, f"it weighs the unknown feature {min(strangers)}")
         self.weights = np.array([system.weights.get(feature, 0.0) for feature in self.features])
         self.nat = lm_weight(self.weights, len(language_models))  # what one nat of its LMs scores
         self.limits = Limits(**dict(system.limits))
-        self.models, self.tables = model.shared(open_language_models), open_tables(model, system)
+        self.knowledge, self._classifier = open_knowledge(model, system), model.shared(open_classifier)
+        self.tables, self.models = self.knowledge[0]  # every kind of text has the same rules and words
         self._stand_ins = {
             marker: general
             for marker, general in GENERAL.items()
@@ -93,7 +98,13 @@ class StatisticalBackend(ABC):
             for word, start, end in zip(sentence.words, sentence.starts, sentence.ends, strict=True)
         ]
         arranged = self._arrange(Source(sentences, tokens, np.array(copies, np.int32)))
-        return [Prepared(one, row(tokens, at), *arranged[at]) for at, one in enumerate(sentences)]
+        prepared = [Prepared(one, row(tokens, at), *arranged[at]) for at, one in enumerate(sentences)]
+        if not (self._classifier and prepared):
+            return prepared
+        return [
+            one._replace(kind=int(shares.argmax()), kind_shares=shares)
+            for one, shares in zip(prepared, kind_shares(self._classifier, tokens), strict=True)
+        ]
 
     def _constraints(self, prepared: Prepared, demands: Demands) -> Constraints:
         sentence, known = prepared.analysed.sentence, self.model.target_ids
@@ -126,7 +137,13 @@ class StatisticalBackend(ABC):
                 UNKNOWN
             )
             prepared = prepared._replace(pieces=pieces)
-        return self._decode(prepared, weights, limits, self._constraints(prepared, demands), wanted)
+        constraints, shares = self._constraints(prepared, demands), prepared.kind_shares
+        if not self._classifier:
+            return self._decode(prepared, weights, limits, constraints, wanted)
+        found = self._decode(
+            prepared, self.kind_features.weights_for(weights, shares), limits, constraints, wanted
+        )
+        return found._replace(features=self.kind_features.extended(found.features, shares))
 
     def translate(self, prepared: Prepared, search: Search, demands: Demands) -> DerivationList:
         limits = self.limits

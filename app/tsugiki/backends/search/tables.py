@@ -1,6 +1,8 @@
 """Rule tables. A phrase pair is a rule with no variables, so both backends use this one kind."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +13,12 @@ from tsugiki.backends.search.features import (
     FIRST_LM,
     GLUE_INVERTED,
     GLUE_STRAIGHT,
+    KIND_FOREIGN,
+    KIND_SENSE,
+    NEUTRAL_SENSE,
     ORIENTATIONS,
     RULE_FEATURE_COUNT,
+    SENSE_STEP,
     WORDS,
     Scorer,
     charge,
@@ -63,9 +69,18 @@ class IndexedTable(NamedTuple):
     highest_word: Longs  # not a column, but one number
 
 
+class StoredKindScores(NamedTuple):
+    scores: Bytes  # [rule, kind of text]
+
+
+class IndexedKindScores(NamedTuple):
+    columns: Longs  # a packed column for each kind, in rows that are padded to one length
+
+
 TABLE = np.dtype(
     [
         *((name, COLUMN) for name in IndexedTable._fields[:-1]),
+        ("kind_scores", COLUMN),  # each rule's for the kind of text in hand; empty if it has none
         ("first", np.int64),  # rules are numbered through all the tables, and its own are first:last
         ("last", np.int64),
         ("features", np.int64),  # where its block of features starts
@@ -145,16 +160,35 @@ def _packed(table: StoredTable) -> IndexedTable:
     )
 
 
+def index_kind_scores(stored: StoredKindScores) -> IndexedKindScores:
+    columns = [pack(scores) for scores in stored.scores.T]
+    longest = max(map(len, columns))
+    return IndexedKindScores(np.stack([np.pad(column, (0, longest - len(column))) for column in columns]))
+
+
 def join_tables(
-    tables: Sequence[IndexedTable], uses: Sequence[tuple[int, bool]], models: LanguageModels
+    tables: Sequence[IndexedTable],
+    uses: Sequence[tuple[int, bool]],
+    models: LanguageModels,
+    kind_scores: Sequence[Longs | None] = (),
 ) -> Tables:
     """Put tables side by side, given each one's source factor and whether it is a back-off.
 
-    Raise ValueError if a table does not fit the vocabulary of the language models.
+    `kind_scores` has a column for each table that has scores for kinds of text. Raise ValueError if a table
+    does not fit those, or the vocabulary of the language models.
     """
     if any(table.highest_word[0] >= len(models.spellings) for table in tables):
         raise ValueError("a table has a word that the vocabulary lacks")
-    each = directory([_packed(_BUILT_IN_TABLE), *tables], TABLE)
+    columns = [
+        SimpleNamespace(
+            **table._asdict(), kind_scores=pack(np.zeros(0, np.uint8)) if scores is None else scores
+        )
+        for table, scores in zip_longest([_packed(_BUILT_IN_TABLE), *tables], [None, *kind_scores])
+    ]
+    each = directory(columns, TABLE)
+    scored = each["kind_scores"]["length"]
+    if ((scored > 0) & (scored != each["variables"]["length"])).any():
+        raise ValueError("a table has the wrong number of scores for kinds of text")
     bounds = offsets_of(each["variables"]["length"])
     each["first"], each["last"] = bounds[:-1], bounds[1:]
     added = each[BUILT_IN + 1 :]
@@ -238,6 +272,10 @@ def rule_score(table: Record, rule: int, scorer: Scorer) -> float:
         for feature in range(RULE_FEATURE_COUNT):
             cost = cell(table.costs, (rule - table.first) * RULE_FEATURE_COUNT + feature)
             score += charge(scorer, table.features + feature, -COST_STEP * cost)
+        if table.kind_scores.length:
+            by_kind = cell(table.kind_scores, rule - table.first)
+            score += charge(scorer, KIND_SENSE, SENSE_STEP * ((by_kind >> 1) - NEUTRAL_SENSE))
+            score += charge(scorer, KIND_FOREIGN, -1.0 * (by_kind & 1))
         return score + charge(scorer, table.features + RULE_FEATURE_COUNT, 1.0)
     if rule == STRAIGHT_RULE:
         return score + charge(scorer, GLUE_STRAIGHT, 1.0)

@@ -113,8 +113,8 @@ class TreeBackend(StatisticalBackend):
     def _decode(
         self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
     ) -> Derivations:
-        pieces, forest = prepared.pieces, prepared.forest
-        return decode_forest(self.tables, self.models, weights, limits, constraints, pieces, forest, wanted)
+        (tables, models), pieces, forest = self.knowledge[prepared.kind], prepared.pieces, prepared.forest
+        return decode_forest(tables, models, weights, limits, constraints, pieces, forest, wanted)
 
     def structure(self, prepared: Prepared, best: Derivations) -> Structure:
         def label_name(symbol: int, is_leaf: bool) -> str | None:

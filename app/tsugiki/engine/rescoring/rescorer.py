@@ -33,7 +33,7 @@ class Judge(NamedTuple):
     symbols: Symbols
 
 
-def _starting_weights(systems: Sequence[System], has_network: bool) -> dict[str, float]:
+def starting_weights(systems: Sequence[System], has_network: bool) -> dict[str, float]:
     """Features that all the systems have let one's translations be weighed against another's."""
     weights = {
         feature: _DECODER_SHARE * weight
@@ -113,5 +113,5 @@ def _open_judge(model: Model) -> Judge:
 def open_rescorer(model: Model) -> Rescorer:
     manifest = model.manifest
     judge = _open_judge(model) if NETWORK in manifest.checksums else None
-    weights = manifest.rescoring or _starting_weights(list(manifest.systems.values()), judge is not None)
+    weights = manifest.rescoring or starting_weights(list(manifest.systems.values()), judge is not None)
     return Rescorer(weights, judge, model.spelling_ids)

@@ -59,6 +59,15 @@ class Corpus(NamedTuple):
     def sentence_count(self) -> int:
         return int(self.blocks["rows"][[not standing.is_terms for standing in self.standings]].sum())
 
+    def kind_numbers(self, kinds: Sequence[str]) -> Longs:
+        """Return each block's place among `kinds`, or -1. Terms have no kind."""
+        return np.array(
+            [
+                kinds.index(kind) if kind in kinds and not is_terms else -1
+                for _, kind, is_terms in self.standings
+            ]
+        )
+
     def bitext(self, block: int) -> Bitext:
         return Bitext(**load_arrays(self.shards.paths[block]))
 

@@ -14,8 +14,8 @@ from tsugiki.formats.files.opening import read_text
 from tsugiki.formats.pairs.units import Pair
 from tsugiki.training.data.dictionaries import dictionary_entries, read_dictionaries
 from tsugiki.training.data.spools import Spool, Spooler
-from tsugiki.training.data.standing import Standing
-from tsugiki.training.recipe import CorpusFiles, PairFiles, Selection, TextFiles
+from tsugiki.training.data.standing import DevPairs, Standing
+from tsugiki.training.recipe import CorpusFiles, DevFiles, PairFiles, Selection, TextFiles
 from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Stage, Stages
@@ -32,15 +32,21 @@ class Input(NamedTuple):
 
 class Inputs(NamedTuple):
     corpora: Sequence[Input]
-    dev_sets: Sequence[Sequence[Pair]]
+    dev_sets: Sequence[DevPairs]
     held_out: Sequence[Input]  # the pairs that were taken out of the corpora, to give a dev set
     lm_text: Sequence[Input]
     dictionary: Stage | None
     dictionary_terms: Input | None
 
     @property
-    def dev(self) -> list[Pair]:
-        return [pair for pairs in self.dev_sets for pair in pairs]
+    def dev_count(self) -> int:
+        return sum(len(pairs) for _, pairs in self.dev_sets)
+
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of text, if the corpora have two or more to tell apart."""
+        kinds = dict.fromkeys(one.kind for _, one in self.corpora if one.kind and not one.is_terms)
+        return list(kinds) if len(kinds) > 1 else []
 
     @property
     def pair_count(self) -> int:
@@ -103,6 +109,14 @@ def _read_corpora(run: TrainingRun, stages: Stages, spooler: Spooler) -> list[In
     return corpora
 
 
+def _read_dev_sets(run: TrainingRun, spooler: Spooler) -> list[DevPairs]:
+    sets = []
+    for entry in (*run.data.dev, *([DevFiles(files=tuple(run.dev))] if run.dev else [])):
+        pairs = [(source, target) for source, target in _read_pairs(entry, run, Counter(), spooler).read()]
+        sets.append(DevPairs(entry.name or str(Path(*entry.files[0].parts[-2:])), pairs))
+    return sets
+
+
 def _only(corpora: Sequence[Input], is_wanted: Callable[[str], bool], spooler: Spooler) -> list[Input]:
     return [
         Input(spooler.write(pair for pair in rows.read() if is_wanted(pair[0])), standing)
@@ -119,11 +133,11 @@ def _lines(paths: Sequence[Path], column: int | None) -> Iterator[str]:
         yield from filter(None, dict.fromkeys(line.replace("\t", " ").strip() for line in lines))
 
 
-def _read_lm_text(run: TrainingRun, dev_sets: Sequence[Sequence[Pair]], spooler: Spooler) -> list[Input]:
+def _read_lm_text(run: TrainingRun, dev_sets: Sequence[DevPairs], spooler: Spooler) -> list[Input]:
     entries = [*run.data.lm_text, *([TextFiles(files=tuple(run.lm_text))] if run.lm_text else [])]
     if run.base and entries:
         raise InputError("Further LM text cannot be added while adapting. Train the base with it instead.")
-    barred = {reference for pairs in dev_sets for _, reference in pairs}
+    barred = {reference for _, pairs in dev_sets for _, reference in pairs}
     for path in run.data.keep_out:
         barred.update(cell.strip() for line in read_text(path).split("\n") for cell in line.split("\t"))
     texts = []
@@ -151,14 +165,11 @@ def read_inputs(run: TrainingRun, stages: Stages, scratch: Path) -> Inputs:
     """Each file is read once, into `scratch`, from where the stages take its rows as they need them."""
     spooler = Spooler(scratch)
     corpora = _read_corpora(run, stages, spooler)
-    dev_sets: list[list[Pair]] = [
-        [(source, target) for source, target in _read_pairs(entry, run, Counter(), spooler).read()]
-        for entry in (*run.data.dev, *([PairFiles(files=tuple(run.dev))] if run.dev else []))
-    ]
+    dev_sets = _read_dev_sets(run, spooler)
     sentences = (pair for rows, standing in corpora if not standing.is_terms for pair in rows.read())
     held_out: list[Input] = []
     if not dev_sets and (drawn := hold_out(sentences, run.settings)):
-        dev_sets = [list(drawn.items())]
+        dev_sets = [DevPairs("held out", list(drawn.items()))]
         held_out = _only(corpora, lambda source: source in drawn, spooler)
         corpora = _only(corpora, lambda source: source not in drawn, spooler)
     lm_text, dictionary = _read_lm_text(run, dev_sets, spooler), _read_dictionary(run, stages)

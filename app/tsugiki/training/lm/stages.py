@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tsugiki.backends.search.features import KIND_LM
 from tsugiki.core.arrays import Ints
 from tsugiki.model.manifest import Manifest
 from tsugiki.model.parts import Arrays
@@ -92,12 +93,21 @@ def _plan(settings: Settings, name: str, factor: str) -> LanguageModelPlan:
             settings.tag_lm_order, "witten-bell", settings.tag_lm_min_counts, settings.tag_lm_ngrams
         )
     min_counts = settings.text_lm_min_counts if name == TEXT_LM else settings.lm_min_counts
-    return LanguageModelPlan(settings.lm_order, "kneser-ney", min_counts, settings.lm_ngrams)
+    most = settings.kind_lm_ngrams if name == KIND_LM else settings.lm_ngrams
+    return LanguageModelPlan(settings.lm_order, "kneser-ney", min_counts, most)
 
 
-def _estimate(work: Work, corpus: Corpus, target: Target, name: str, readings: Sequence[Reading]) -> Arrays:
-    factor = next((kind for kind in ("lemma", "pos", "class", "pair") if name.endswith(kind)), "surface")
-    (tokens, key), plan = _factor(work, corpus, target, factor), _plan(work.run.settings, name, factor)
+def _estimate(
+    work: Work,
+    corpus: Corpus,
+    target: Target,
+    named: tuple[str, str],
+    plan: LanguageModelPlan,
+    texts: Sequence[tuple[Reading, Standing]],
+) -> Arrays:
+    """`named` is the model's name and its factor."""
+    name, factor = named
+    (tokens, key), readings = _factor(work, corpus, target, factor), [reading for reading, _ in texts]
 
     def make(_: Advance) -> Arrays:
         with work.stages.scratch() as scratch:
@@ -117,7 +127,15 @@ def estimate_language_models(work: Work, corpus: Corpus, target: Target, manifes
         if not standing.is_terms
     ]
     further = _further_readings(work, target)
+    of_kinds = [(reading, standing) for reading, standing in further if standing.kind in manifest.kinds]
+    chosen = {"surface": sentences + of_kinds, TEXT_LM: [one for one in further if one not in of_kinds]}
     for name, part in manifest.language_models.items():
         if part not in manifest.checksums:
-            readings = [reading for reading, _ in (further if name == TEXT_LM else sentences)]
-            yield part, _estimate(work, corpus, target, name, readings)
+            factor = next((one for one in ("lemma", "pos", "class", "pair") if name.endswith(one)), "surface")
+            plan = _plan(work.run.settings, name, factor)
+            yield part, _estimate(work, corpus, target, (name, factor), plan, chosen.get(name, sentences))
+    for kind, part in manifest.kinds.items():
+        if part not in manifest.checksums:
+            plan = _plan(work.run.settings, KIND_LM, "surface")
+            own = [(reading, standing) for reading, standing in sentences + of_kinds if standing.kind == kind]
+            yield part, _estimate(work, corpus, target, (kind, "surface"), plan, own)

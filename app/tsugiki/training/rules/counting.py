@@ -8,7 +8,9 @@ from tsugiki.backends.search.features import ORIENTATIONS
 from tsugiki.core.arrays import Doubles, Floats, Ints, Longs, Records
 from tsugiki.core.compiled import routine
 from tsugiki.core.costs import to_costs
+from tsugiki.model.systems import MOST_KINDS
 from tsugiki.training.counting.hashes import number_hashes
+from tsugiki.training.kinds.senses import BlockKinds, best_sense, kind_scores
 from tsugiki.training.lm.counting import count_counts
 from tsugiki.training.lm.estimation import discounts
 from tsugiki.training.rules.instances import rule_hashes
@@ -33,6 +35,7 @@ CANDIDATE = np.dtype(
         ("count", np.int32),
         ("uses", np.float32),  # how often new text is expected to have it
         ("orientation_costs", np.uint8, (2 * ORIENTATIONS,)),
+        ("kind_scores", np.uint8, (MOST_KINDS,)),
     ],
     align=True,
 )
@@ -43,6 +46,7 @@ _SPARE_TRANSLATIONS = 2  # times the table's limit, as the inverse probabilities
 
 class CountingPlan(NamedTuple):
     weights: Doubles  # of each block
+    kinds: BlockKinds
     pruning: Pruning
     most: int  # candidates from each partition
 
@@ -89,29 +93,25 @@ def count_partition(plan: CountingPlan, instances: Records) -> tuple[Records, Re
     rules = _gather(instances, numbers, len(index.hashes), plan.weights)
     examples = instances.take(rules.examples)
     distinct = np.empty(len(examples), DISTINCT_RULE)
-    distinct["source"], distinct["target"], distinct["mass"] = (
-        examples["source"],
-        examples["target"],
-        rules.mass,
-    )
+    distinct["source"], distinct["target"] = examples["source"], examples["target"]
     discount = discounts(count_counts(rules.counts))[np.minimum(rules.counts, 3)]
-    distinct["taken"] = rules.mass * discount / rules.counts
+    distinct["mass"], distinct["taken"] = rules.mass, rules.mass * discount / rules.counts
 
     sources = number_hashes(distinct["source"].copy())[1]
     direct = np.log((rules.mass - distinct["taken"]) / np.bincount(sources, rules.mass)[sources])
     uses = expected_uses(rules.counts, rules.spread, rules.mass, examples["size"], examples["lexical"])
     kept = np.flatnonzero((examples["size"] <= plan.pruning.rare_rule_size) | (rules.counts > 1))
-    merit, limit = direct + 0.1 * examples["lexical"], _SPARE_TRANSLATIONS * plan.pruning.table_limit
-    kept = kept[best_of_each_source(sources[kept], merit[kept], limit)]
-    kept = kept[highest(worth(uses[kept], direct[kept], -np.inf), plan.most)]
+    by_kind = kind_scores(plan.kinds, instances["block"], numbers, sources, rules.mass, kept)
+    merit = direct[kept] + 0.1 * examples["lexical"][kept] + best_sense(by_kind)
+    best = best_of_each_source(sources[kept], merit, _SPARE_TRANSLATIONS * plan.pruning.table_limit)
+    best = best[highest(worth(uses[kept[best]], direct[kept[best]], -np.inf), plan.most)]
+    kept = kept[best]
 
     candidates, owners = np.zeros(len(kept), CANDIDATE), np.full(len(examples), len(kept))
     for field in ("source", "target", "block", "cut", "lexical"):
         candidates[field] = examples[field][kept]
-    candidates["count"], candidates["uses"], owners[kept] = (
-        rules.counts[kept],
-        uses[kept],
-        np.arange(len(kept)),
-    )
+    candidates["count"], candidates["uses"] = rules.counts[kept], uses[kept]
+    candidates["kind_scores"][:, : plan.kinds.kind_count] = by_kind[best]
+    owners[kept] = np.arange(len(kept))
     candidates["orientation_costs"] = to_costs(_orientation_scores(instances, owners[numbers], len(kept)))
     return distinct, candidates

@@ -16,6 +16,7 @@ from tsugiki.training.counting.hashes import HashIndex, find_hashes, number_hash
 from tsugiki.training.counting.partitions import Dealt, Partitions, deal, partition_count
 from tsugiki.training.counting.tally import Sums, Tally, count_keys
 from tsugiki.training.data.corpus import Corpus
+from tsugiki.training.kinds.senses import best_sense, block_kinds
 from tsugiki.training.rules.aligned import WordTranslations, link_keys, weigh_words, word_translations
 from tsugiki.training.rules.blocks import Block, BlockMaker, load_block
 from tsugiki.training.rules.counting import CANDIDATE, DISTINCT_RULE, CountingPlan, count_partition
@@ -65,9 +66,16 @@ def _instances(task: _Task) -> Dealt:
 
 class TableBuilder:
     def __init__(
-        self, corpus: Corpus, extractor: Extractor, pruning: Pruning, scratch: Path, workers: Workers
+        self,
+        corpus: Corpus,
+        extractor: Extractor,
+        pruning: Pruning,
+        kinds: list[str],
+        scratch: Path,
+        workers: Workers,
     ) -> None:
         self._corpus, self._extractor, self._pruning = corpus, extractor, pruning
+        self._kinds = block_kinds(corpus, kinds)
         self._scratch, self._workers, self._blocks = scratch, workers, range(len(corpus.blocks))
 
     def _prepare(self, maker: BlockMaker, number: int) -> Sums:
@@ -96,7 +104,7 @@ class TableBuilder:
             advance(0.5 / len(self._blocks))
         wanted = self._pruning.max_rules
         most = max(wanted, min(_CANDIDATES_FOR_EACH * wanted, _MOST_CANDIDATES)) // count + 1
-        plan = CountingPlan(np.array(self._corpus.weights, np.float64), self._pruning, most)
+        plan = CountingPlan(np.array(self._corpus.weights, np.float64), self._kinds, self._pruning, most)
         distinct, candidates = Partitions(self._scratch / f"rules-{factor}", count, DISTINCT_RULE), []
         counted = self._workers.compiled(partial(count_partition, plan), filter(len, instances.drain()))
         for number, (rules, promising) in enumerate(counted):
@@ -109,7 +117,9 @@ class TableBuilder:
         """Return each source side's best candidates, in the order of their examples, and their scores."""
         candidates, distinct = self._count(words, None, advance)
         scores = probabilities(candidates, distinct)
-        merit = scores[0] + 0.3 * scores[1] + 0.1 * candidates["lexical"]
+        merit = (
+            scores[0] + 0.3 * scores[1] + 0.1 * candidates["lexical"] + best_sense(candidates["kind_scores"])
+        )
         kept = best_of_each_source(
             number_hashes(candidates["source"].copy())[1], merit, self._pruning.table_limit
         )

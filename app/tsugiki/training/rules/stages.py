@@ -25,7 +25,8 @@ def extract_tables(
         def make(advance: Advance) -> Arrays:
             material = Material(work.run.source, corpus, links, *target, preorderer)
             with work.stages.scratch() as scratch:
-                return make_table(plan, material, scratch, work.workers, advance)._asdict()
+                table, by_kind = make_table(plan, material, scratch, work.workers, advance)
+            return table._asdict() | {"kind_scores": by_kind}
 
         inputs = links.key, target.text.key, preorder, classifier and classifier.key, plan, corpus.standings
         return work.stages.run(f"Extracting {part}", make_table, inputs, make).arrays
@@ -38,5 +39,9 @@ def extract_tables(
         for table in system.tables:
             if table.part not in made:
                 made.add(table.part)
-                plan = plan_table(system, table, work.run.settings)
-                yield table.part, extract(table.part, plan, None if table.backoff else system.preorder)
+                plan = plan_table(system, table, work.run.settings, list(manifest.kinds))
+                arrays = extract(table.part, plan, None if table.backoff else system.preorder)
+                by_kind = arrays.pop("kind_scores")
+                yield table.part, arrays
+                if table.kinds_part:
+                    yield table.kinds_part, {"scores": by_kind}

@@ -10,7 +10,7 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import label_symbols
 from tsugiki.backends.search.tables import StoredTable
 from tsugiki.backends.t2s.extraction import TreeRules
-from tsugiki.core.arrays import NONE, Bytes, take
+from tsugiki.core.arrays import NONE, Bytes, Longs, take
 from tsugiki.core.costs import COST_STEP, to_costs
 from tsugiki.core.trie import build_trie
 from tsugiki.core.vocabulary import Vocabulary
@@ -45,6 +45,7 @@ class TablePlan(NamedTuple):
     factor: str
     also_scored_by: tuple[str, ...]  # factors whose probabilities, averaged, give each rule two more scores
     pruning: Pruning
+    kinds: list[str]
 
 
 def _extractor(shape: PhraseShape | TreeShape | None, material: Material) -> Extractor:
@@ -61,7 +62,9 @@ def _extractor(shape: PhraseShape | TreeShape | None, material: Material) -> Ext
     return TreeExtractor(grammar.attachments, SHAPES.index(shape.binarization), rules)
 
 
-def _store(rules: Rules, reordering: bool, step: float) -> StoredTable:
+def _store(rules: Rules, reordering: bool, step: float) -> tuple[StoredTable, Longs]:
+    """Return the table, and the order in which it has the rules."""
+
     def costs(scores: Any) -> Bytes:
         return to_costs(np.rint(scores / step) * step)[..., order]
 
@@ -84,7 +87,7 @@ def _store(rules: Rules, reordering: bool, step: float) -> StoredTable:
         *rules.by_factors,
     ]
     orientations = rules.counted["orientation_costs"].T * np.float32(-COST_STEP * reordering)
-    return StoredTable(
+    table = StoredTable(
         *trie,
         np.bincount(nodes, minlength=len(trie.labels)).astype(np.int32),
         lengths[order].astype(np.uint8),
@@ -93,12 +96,16 @@ def _store(rules: Rules, reordering: bool, step: float) -> StoredTable:
         np.stack(list(map(costs, features))),
         np.asfortranarray(costs(orientations)),  # rule by rule, as most rules have one of a few patterns
     )
+    return table, order
 
 
 def make_table(
     plan: TablePlan, material: Material, scratch: Path, workers: Workers, advance: Advance
-) -> StoredTable:
-    builder = TableBuilder(material.corpus, _extractor(plan.rules, material), plan.pruning, scratch, workers)
+) -> tuple[StoredTable, Bytes]:
+    """Return the table, and its rules' scores for each of the plan's kinds."""
+    extractor = _extractor(plan.rules, material)
+    builder = TableBuilder(material.corpus, extractor, plan.pruning, plan.kinds, scratch, workers)
     rules = builder.build(BlockMaker(material, plan.rules and plan.factor, plan.also_scored_by), advance)
-    table = _store(rules, isinstance(plan.rules, PhraseShape), plan.pruning.cost_step)
-    return table if plan.rules else generate(table, paradigms_of(material.target))
+    table, order = _store(rules, isinstance(plan.rules, PhraseShape), plan.pruning.cost_step)
+    by_kind = rules.counted["kind_scores"][order, : len(plan.kinds)]
+    return table if plan.rules else generate(table, paradigms_of(material.target)), by_kind

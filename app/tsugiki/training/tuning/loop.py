@@ -10,12 +10,21 @@ from tsugiki.backends.search.statistical import StatisticalBackend
 from tsugiki.core.arrays import Doubles, Flags
 from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, REFERENCE_LENGTH
+from tsugiki.training.data.standing import DevPairs
 from tsugiki.training.stages import Advance
 from tsugiki.training.systems import is_tuned
 from tsugiki.training.threads import in_threads
 from tsugiki.training.tuning.dev_set import DevSet, read_dev_set
 from tsugiki.training.tuning.mert import mert
-from tsugiki.training.tuning.pool import RIBES_SHARES, STATISTICS, list_statistics, merge, new_pool, objective
+from tsugiki.training.tuning.pool import (
+    RIBES_SHARES,
+    STATISTICS,
+    list_statistics,
+    mean_of_sets,
+    merge,
+    new_pool,
+    objective,
+)
 from tsugiki.training.tuning.risk import minimum_risk
 
 _BATCH = 50
@@ -63,14 +72,15 @@ def _tune(decoder: StatisticalBackend, free: Flags, dev: DevSet, tuning: Tuning,
         lists = _decode(
             decoder, weights, inputs, dev, tuning.list_size if done < tuning.rounds else 1, share > 0
         )
-        totals = np.sum([rows[0, -STATISTICS:] for rows in lists], axis=0)
+        by_set = np.add.reduceat([rows[0, -STATISTICS:] for rows in lists], dev.sets[:-1])
+        totals, objectives = by_set.sum(axis=0), np.array([objective(own, share) for own in by_set])
         drift = abs(totals[HYPOTHESIS_LENGTH] / totals[REFERENCE_LENGTH] - 1)
-        merit = (-max(drift, _MAX_LENGTH_DRIFT), objective(totals, share))
+        merit = (-max(drift, _MAX_LENGTH_DRIFT), mean_of_sets(objectives, dev.sets))
         if merit > best_merit:
             best, best_merit = weights, merit
         if done < tuning.rounds:
             seen = [merge(old, new) for old, new in zip(seen, lists, strict=True)]
-            pool = new_pool(seen, share)
+            pool = new_pool(seen, share, dev.sets)
             if tuning.tuner == "mert":
                 weights = mert(pool, weights, free, random)
             else:
@@ -80,11 +90,11 @@ def _tune(decoder: StatisticalBackend, free: Flags, dev: DevSet, tuning: Tuning,
 
 
 def tune_system(
-    engine: Engine, name: str, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
+    engine: Engine, name: str, sets: Sequence[DevPairs], tuning: Tuning, advance: Advance
 ) -> dict[str, float]:
     decoder = cast(StatisticalBackend, engine.backend(name))
     starting = decoder.system.weights
-    if not (dev := read_dev_set(engine, pairs, [name])):
+    if not (dev := read_dev_set(engine, sets, [name])):
         return starting
     free = np.array([feature in starting and is_tuned(feature) for feature in decoder.features])
     tuned = dict(zip(decoder.features, _tune(decoder, free, dev, tuning, advance).tolist(), strict=True))

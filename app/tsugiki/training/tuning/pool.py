@@ -11,6 +11,7 @@ from tsugiki.evaluation.ribes import ribes
 
 RIBES_SUM, SENTENCES = BLEU_STATISTICS, BLEU_STATISTICS + 1
 STATISTICS = BLEU_STATISTICS + 2
+LEAST_OBJECTIVE = 0.01
 RIBES_SHARES = {"bleu": 0.0, "both": 0.5, "ribes": 1.0}
 
 
@@ -21,6 +22,15 @@ class Pool(NamedTuple):
     statistics: Doubles
     offsets: Longs
     ribes_share: float
+    sets: Longs  # dev set d has the sentences sets[d]:sets[d + 1]
+
+
+def mean_of_sets(objectives: Doubles, sets: Longs) -> float:
+    """Each dev set is scored alone, so that output too long in one cannot hide output too short in another.
+
+    The mean is geometric, or sets that are easy and score high would decide the weights.
+    """
+    return float(np.exp(np.average(np.log(objectives + LEAST_OBJECTIVE), weights=np.diff(sets))))
 
 
 @kernel
@@ -59,7 +69,11 @@ def merge(old: Doubles, new: Doubles) -> Doubles:
     return rows[np.sort(np.unique(prints, return_index=True)[1])]
 
 
-def new_pool(lists: list[Doubles], ribes_share: float) -> Pool:
+def new_pool(lists: list[Doubles], ribes_share: float, sets: Longs | None = None) -> Pool:
+    """Without `sets`, the sentences are all of one dev set."""
     features = np.concatenate([rows[:, :-STATISTICS] for rows in lists])
     statistics = np.concatenate([rows[:, -STATISTICS:] for rows in lists])
-    return Pool(features, statistics, offsets_of([len(rows) for rows in lists]), ribes_share)
+    offsets = offsets_of([len(rows) for rows in lists])
+    return Pool(
+        features, statistics, offsets, ribes_share, offsets_of([len(lists)]) if sets is None else sets
+    )

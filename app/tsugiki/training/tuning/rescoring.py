@@ -8,6 +8,7 @@ from tsugiki.backends.backend import NO_DEMANDS
 from tsugiki.core.arrays import Doubles
 from tsugiki.engine.engine import Engine
 from tsugiki.request.results import Options
+from tsugiki.training.data.standing import DevPairs
 from tsugiki.training.stages import Advance
 from tsugiki.training.systems import is_tuned
 from tsugiki.training.tuning.dev_set import read_dev_set
@@ -19,13 +20,13 @@ _STIFFNESS = 40.0
 
 
 def tune_rescoring(
-    engine: Engine, pairs: Sequence[tuple[str, str]], tuning: Tuning, advance: Advance
+    engine: Engine, sets: Sequence[DevPairs], tuning: Tuning, advance: Advance
 ) -> dict[str, float]:
     """The lists do not depend on these weights, so the dev set is decoded once."""
     options = Options(engine.manifest.choose(quality="best"), quality="best")
     panel, rescorer = engine.panel(options), engine.rescorer
     weights, share = rescorer.weights, RIBES_SHARES[tuning.metric]
-    if dev := read_dev_set(engine, pairs, options.systems):
+    if dev := read_dev_set(engine, sets, options.systems):
         lists: list[Doubles] = []
         for number, prepared in enumerate(panel.prepare(dev.sentences)):
             features, words = rescorer.describe(panel.listings(prepared, panel.search, NO_DEMANDS))
@@ -33,5 +34,5 @@ def tune_rescoring(
             lists.append(np.hstack([features, statistics]))
             advance(1 / len(dev.references))
         free = np.array([is_tuned(feature) for feature in rescorer.features])
-        weights = minimum_risk(new_pool(lists, share), weights, free, weights, _STIFFNESS)
+        weights = minimum_risk(new_pool(lists, share, dev.sets), weights, free, weights, _STIFFNESS)
     return dict(zip(rescorer.features, weights.round(5).tolist(), strict=True))

@@ -1,13 +1,15 @@
 """Minimum risk training (Smith and Eisner 2006): maximise the expected objective, which is smooth."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.optimize import minimize
 
 from tsugiki.core.arrays import Doubles, Flags
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, ORDER, REFERENCE_LENGTH, TOTALS
-from tsugiki.training.tuning.pool import RIBES_SUM, SENTENCES, STATISTICS, Pool
+from tsugiki.training.tuning.pool import LEAST_OBJECTIVE, RIBES_SUM, SENTENCES, STATISTICS, Pool, mean_of_sets
 
-_STEPS = 25
+_STEPS = 35
 _SHARPNESS = 0.7
 _BREVITY_SOFTNESS = 0.01
 
@@ -26,17 +28,33 @@ def _smooth_objective(totals: Doubles, ribes_share: float) -> tuple[float, Doubl
     return bleu + gradient[RIBES_SUM] * totals[RIBES_SUM], gradient
 
 
+def _mean_objective(totals: Doubles, pool: Pool) -> tuple[float, Doubles]:
+    """Return the geometric mean of the sets' objectives, and its gradient for each set's statistics."""
+    values, gradients = map(
+        np.array, zip(*(_smooth_objective(own, pool.ribes_share) for own in totals), strict=True)
+    )
+    mean = mean_of_sets(values, pool.sets)
+    return mean, gradients * (mean * np.diff(pool.sets) / pool.sets[-1] / (values + LEAST_OBJECTIVE))[
+        :, np.newaxis
+    ]
+
+
 def minimum_risk(pool: Pool, weights: Doubles, free: Flags, prior: Doubles, stiffness: float) -> Doubles:
     """Each squared unit that a weight moves from `prior` costs `stiffness` points of BLEU times sentences."""
     starts, sizes = pool.offsets[:-1], np.diff(pool.offsets)
     stiffness /= len(sizes)
+    sets = [slice(*rows) for rows in pairwise(pool.offsets[pool.sets].tolist())]
 
     def loss(moved: Doubles) -> tuple[float, Doubles]:
         scores = pool.features @ (prior + moved) * _SHARPNESS
         shares = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
         shares /= np.repeat(np.add.reduceat(shares, starts), sizes)
-        value, by_statistic = _smooth_objective(shares @ pool.statistics, pool.ribes_share)
-        gains = pool.statistics @ by_statistic
+        value, by_statistic = _mean_objective(
+            np.array([shares[rows] @ pool.statistics[rows] for rows in sets]), pool
+        )
+        gains = np.concatenate(
+            [pool.statistics[rows] @ own for rows, own in zip(sets, by_statistic, strict=True)]
+        )
         gains -= np.repeat(np.add.reduceat(shares * gains, starts), sizes)
         gradient = (shares * gains) @ pool.features * _SHARPNESS
         return float(stiffness * moved @ moved - value), (2 * stiffness * moved - gradient) * free
