@@ -1,9 +1,8 @@
-"""Scores of the shipped models, written into docs/models.md and docs/empty-categories.md."""
+"""Scores of the shipped models, written into docs/models.md."""
 
 from pathlib import Path
 
 from experiments import against, argument_parser, best_quality, measure, publish
-from preordering import person_kept
 from tsugiki.engine.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 
@@ -21,7 +20,7 @@ def megabytes(folder: Path) -> str:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--unpruned", type=Path, help="a folder of models trained with larger sizes")
-    arguments, rows, persons, pruning = parser.parse_args(), [], [], []
+    arguments, rows, pruning = parser.parse_args(), [], []
     for pair, tests in SHIPPED_TESTS.items():
         engine = Engine(SHIPPED_MODELS / pair)
         choices = {name: engine.manifest.choose(name) for name in ("pbmt", "t2s")}
@@ -34,14 +33,11 @@ def main() -> None:
                 for outcome in outcomes.values()
             ]
             rows.append([pair, f"`{test.stem}`", *cells])
-            if (pair, test.stem) == ("ja-en", "tatoeba.test"):
-                persons = [[name, person_kept(test, one.report.hypotheses)] for name, one in outcomes.items()]
             if arguments.unpruned and (whole := arguments.unpruned / pair).is_dir():
                 report = measure(Engine(whole), engine.manifest.choose(), test).report
                 sizes = megabytes(engine.model.folder), megabytes(whole)
                 pruning.append([pair, f"`{test.stem}`", against(default, report), *sizes])
     publish("models.md", "shipped", ["Model", "Test", "pbmt", "t2s", "`quality=best`"], rows)
-    publish("empty-categories.md", "shipped", ["The shipped model", "Same subject as the reference"], persons)
     if pruning:
         publish(
             "models.md", "pruning", ["Model", "Test", "BLEU unpruned", "MB shipped", "MB unpruned"], pruning

@@ -170,3 +170,16 @@ def test_needs_no_training_code():
     code = "import sys, tsugiki.analysis.empty.detector; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"sklearn", "tsugiki.training"}.isdisjoint(modules)
+
+
+@pytest.mark.parametrize(
+    ("text", "person"),
+    [
+        ("明日そちらに伺います。", "speaker"),
+        ("もうご覧になりましたか。", "hearer"),
+        ("少々お待ちください。", None),
+    ],
+)
+def test_keigo_tells_the_person(detector, text, person):
+    ((_, found),) = detector.restore(ANALYZER.parse([text]))
+    assert [one.person for one in found if one.role == "subject"] == [person]

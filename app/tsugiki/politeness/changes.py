@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
-from tsugiki.politeness.morphemes import STAND_IN, Morphemes
 from tsugiki.text.japanese.conjugation import Forms, verb_forms
+from tsugiki.text.japanese.morphemes import STAND_IN, Morphemes
 from tsugiki.text.markers import MARKERS
 from tsugiki.text.rendering import Rendering
 

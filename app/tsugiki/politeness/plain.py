@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from tsugiki.politeness.changes import Change, forms_at, replacing
-from tsugiki.politeness.morphemes import Morphemes, find_ending, read_morphemes
+from tsugiki.politeness.endings import find_ending, read_morphemes
 from tsugiki.politeness.register import PLEASE, register_at
 from tsugiki.text.japanese.conjugation import Forms, verb_forms
+from tsugiki.text.japanese.morphemes import Morphemes
 
 _DO, _BE, _EXIST = ("する", "サ行変格"), ("いる", "上一段"), ("ある", "五段")
 # Verbs that are hardly used without ます, and what plain speech has instead.

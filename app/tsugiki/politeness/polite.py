@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from tsugiki.politeness.changes import Change, forms_at, replacing
-from tsugiki.politeness.morphemes import Morphemes, find_ending
+from tsugiki.politeness.endings import find_ending
 from tsugiki.politeness.register import is_greeting, is_te_request, register_at
+from tsugiki.text.japanese.morphemes import Morphemes
 
 _COPULAS = {"だ": "です", "な": "です", "だろう": "でしょう", "だろ": "でしょう"}
 _AFTER_DE = {"ます": "です", "ました": "でした", "ましょう": "でしょう"}  # である is a copula too

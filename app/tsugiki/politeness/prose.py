@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import TypeVar
 
 from tsugiki.politeness.changes import Change, changed, forms_at, replacing
-from tsugiki.politeness.morphemes import Morphemes, find_ending, read_morphemes
+from tsugiki.politeness.endings import find_ending, read_morphemes
 from tsugiki.politeness.plain import to_plain
 from tsugiki.politeness.polite import to_polite, to_polite_clause, without_order
 from tsugiki.politeness.register import Register, is_greeting, register_at, register_of
+from tsugiki.text.japanese.morphemes import Morphemes
 from tsugiki.text.rendering import Rendering
 
 Item = TypeVar("Item")

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from tsugiki.politeness.morphemes import Morphemes, find_ending, read_morphemes
+from tsugiki.politeness.endings import find_ending, read_morphemes
+from tsugiki.text.japanese.morphemes import Morphemes
 
 Register = Literal["polite", "plain"]
 

@@ -45,5 +45,5 @@ def to_json(value: object) -> bytes:
 def read_result(encoded: str) -> SentenceResult:
     renderings, *rest = orjson.loads(encoded)
     return SentenceResult(
-        [Rendering(words, list(map(Link._make, links))) for words, links in renderings], *rest
+        [Rendering(words, list(map(Link._make, links))) for words, links, *_ in renderings], *rest
     )

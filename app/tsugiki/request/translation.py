@@ -21,6 +21,7 @@ from tsugiki.request.jobs import Job, Method, read_result
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.request.steps import Translating
+from tsugiki.request.terms import TermFitter
 from tsugiki.text.detection import UNKNOWN_LANGUAGE, UnservedLanguage, detect_language
 from tsugiki.text.document import FORMATS, SOURCES, TARGETS, Document, check_unicode, read_document
 from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
@@ -147,6 +148,7 @@ class _Leg(NamedTuple):
     method: Method
     document: Document
     segments: list[Segment]  # one for each of the document's sentences
+    terms: TermFitter | None
 
 
 class _Progress:
@@ -220,23 +222,27 @@ class _Progress:
                 document = self._document(translation, step)
                 formality = self._request.formality if step.target == "ja" else "default"
                 segments = [Segment(sentence, formality) for sentence in document.sentences]
-                self.legs.append(_Leg(translation, step, method, document, segments))
+                terms = TermFitter(document, segments, step.source, step.target) if self._glossary else None
+                self.legs.append(_Leg(translation, step, method, document, segments, terms))
 
-    def jobs(self) -> list[Job]:
+    def jobs(self, found: dict[Method, dict[Segment, str]]) -> list[Job]:
         wanted: dict[Method, list[Segment]] = {}
         for leg in self.legs:
-            wanted.setdefault(leg.method, []).extend(leg.segments)
+            known = found.setdefault(leg.method, {})
+            wanted.setdefault(leg.method, []).extend(one for one in leg.segments if one not in known)
         return [Job(method, list(dict.fromkeys(segments))) for method, segments in wanted.items()]
 
     def advance(self, found: dict[Method, dict[Segment, str]], fresh: set[Segment]) -> None:
         """Write each text from its segments' results, and read it again if it has further to go."""
         read = [(leg, [read_result(found[leg.method][one]) for one in leg.segments]) for leg in self.legs]
+        if [leg for leg, results in read if leg.terms and not leg.terms.fit(results)]:
+            return  # some segments have changed, and need jobs of their own
         self._formality.survey(
             (leg.document, [r.renderings[0] for r in results])
             for leg, results in read
             if leg.step.target == "ja"
         )
-        for (translation, step, method, document, segments), results in read:
+        for (translation, step, method, document, segments, _), results in read:
             ranks = range(max((len(result.renderings) for result in results), default=1))
             ranked = [[r.renderings[min(rank, len(r.renderings) - 1)] for r in results] for rank in ranks]
             if step.target == "ja":
@@ -248,8 +254,8 @@ class _Progress:
             translation.cached &= not document.matches and fresh.isdisjoint(segments)
             if method.options.explain:
                 decoded = [
-                    result.explanation and {"text": sentence, **result.explanation}
-                    for sentence, result in zip(document.sentences, results, strict=True)
+                    result.explanation and {"text": segment.text, **result.explanation}
+                    for segment, result in zip(segments, results, strict=True)
                 ]
                 origin = step._asdict() | {"backend": None, "preorder": None}  # a match has neither
                 translation.sentences += [origin | each for each in document.explanations(decoded)]
@@ -264,12 +270,12 @@ def translate(
     formality = formality or Formality(request.formality, "line" if request.lines_apart else "text")
     progress = _Progress(request, catalog, formality)
     progress.begin()
+    found: dict[Method, dict[Segment, str]] = {}
+    fresh: set[Segment] = set()
     while progress.legs:
-        found: dict[Method, dict[Segment, str]] = {}
-        fresh: set[Segment] = set()
-        for job in progress.jobs():
+        for job in progress.jobs(found):
             results, cached = (yield job) if job.segments else Found([], [])
-            found[job.method] = dict(zip(job.segments, results, strict=True))
+            found[job.method].update(zip(job.segments, results, strict=True))
             fresh.update(segment for segment, hit in zip(job.segments, cached, strict=True) if not hit)
         progress.advance(found, fresh)
     return progress.translations

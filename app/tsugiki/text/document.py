@@ -16,7 +16,7 @@ from tsugiki.text.reading.plain_text import lift_inline_marks, split_layout
 from tsugiki.text.reading.sentences import LETTER
 from tsugiki.text.reading.width import fold_width
 from tsugiki.text.rendering import Rendering
-from tsugiki.text.wording import ExactMatch, Terms, Units, Wording
+from tsugiki.text.wording import ExactMatch, Terms, TermSite, Units, Wording
 from tsugiki.text.writing.enclosing import Wrapper
 from tsugiki.text.writing.recalling import as_markup, obeys
 
@@ -65,6 +65,10 @@ class Document(NamedTuple):
     def unquoted(self) -> list[list[int]]:
         """Return, for each line or paragraph, the numbers of its sentences that are in no quotation."""
         return [list(part.unquoted()) for part in self.parts if not isinstance(part, str)]
+
+    def terms(self) -> list[tuple[int, list[TermSite]]]:
+        """Return the number of each sentence that has a glossary's terms, and where they are."""
+        return [item for part in self.parts if isinstance(part, Passage) for item in part.terms.items()]
 
     def explanations(self, of_sentences: Sequence[dict[str, Any] | None]) -> list[dict[str, Any]]:
         """Put the exact matches' explanations in their places among those of `sentences`."""

@@ -16,7 +16,7 @@ from tsugiki.text.reading.quotes import is_quote, target_marks
 from tsugiki.text.reading.sentences import DIVIDER, EMOJI, LETTER, ORNAMENT, PARTICLE, label_end
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
-from tsugiki.text.wording import Wording
+from tsugiki.text.wording import TermSite, Wording
 from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
 from tsugiki.text.writing.recalling import Recaller
 from tsugiki.text.writing.restoring import Filling, restore
@@ -86,6 +86,7 @@ class Passage:
         self._marked = MarkedText(raw, source, target, fixed, glossary)
         self._recaller = Recaller(raw, self._marked, memory) if memory else None
         self._wrappers = [self._moved(wrapper) for wrapper in wrappers]
+        self.terms: dict[int, list[TermSite]] = {}  # by the number of their sentence
         known = len(sentences) + len(self._matches)
         self._parts = self._read(self._marked.sentences(0, len(self._marked.text)), sentences)
         self._is_translated = len(sentences) + len(self._matches) > known
@@ -182,7 +183,17 @@ class Passage:
             characters[at] = ORDERED
         text = "".join(characters).translate(_AS_MARKERS)
         sentences[number] = in_small_letters(text) if self._marked.language == "en" else text
+        if sites := self._term_sites(offsets, inner):
+            self.terms[number] = sites
         return _Sentence(start, end, number, text, offsets, inner)
+
+    def _term_sites(self, offsets: list[int], inner: Container[int]) -> list[TermSite]:
+        spans, sites = self._marked.spans, []
+        for at, offset in enumerate(offsets if spans else ()):
+            if offset in spans and spans[offset].written and at not in inner:
+                start, end = (edge - offset + at for edge in self._marked.edit_around(offset))
+                sites.append(TermSite(start, end, at, spans[offset].written, spans[offset].output))
+        return sites
 
     def _ordered(self, characters: list[str], offsets: list[int], inner: Container[int]) -> list[int]:
         """The markers of a sentence that must keep their order, since a program fills them in that order."""
@@ -293,16 +304,15 @@ class Passage:
     def _write_sentence(
         self, sentence: _Sentence, renderings: Sequence[Rendering], quoted: bool, capital: bool
     ) -> list[Word]:
-        offsets, fillings = sentence.offsets, {}
+        offsets, fillings, rendering = sentence.offsets, {}, renderings[sentence.number]
         for at, offset in enumerate(offsets):
             if at in sentence.inner:
                 in_quote = quoted or is_quote(sentence.text[at - 1])
                 fillings[at] = Filling(self._write_parts(sentence.inner[at], renderings, in_quote), True)
-            elif offset in self._marked.spans:
+            elif offset in self._marked.spans and at not in rendering.spelled:
                 fillings[at] = Filling([self._span_word(offset)])
         words = []
         home = (sentence.start, sentence.end)
-        rendering = renderings[sentence.number]
         for word, filling in restore(sentence.text, rendering, fillings, self._target, quoted, capital):
             if filling:
                 filling.words[0].gap = word.gap

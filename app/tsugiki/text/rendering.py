@@ -16,3 +16,4 @@ class Rendering(NamedTuple):
 
     words: list[str]
     links: list[Link]
+    spelled: tuple[int, ...] = ()  # the offsets of the terms that are here as inflected words, not as markers

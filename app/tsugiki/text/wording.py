@@ -11,6 +11,20 @@ class Terms(Protocol):
         """Yield every place where a term stands. They may overlap."""
 
 
+class TermSite(NamedTuple):
+    """A sentence's characters `start:end`, a marker and any words that prop it up, stand for a term."""
+
+    start: int
+    end: int
+    marker: int
+    written: str  # what the source had there
+    translation: str
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self.end - self.start > 1
+
+
 class ExactMatch(NamedTuple):
     """`text` was asked for; `source` and `target` are the memory's unit, before any change was carried."""
 

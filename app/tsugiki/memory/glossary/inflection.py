@@ -50,6 +50,12 @@ earring sibling need feed seed weed heed deed reed speed breed greed wicked nake
 _ROWS = [row.split() for row in f"{_VERBS},{_OTHERS}".split(",")]
 _IRREGULAR = {form: base for base, *forms in _ROWS for form in forms}
 _NO_REGULAR_PAST = frozenset(row.split()[0] for row in _VERBS.split(","))
+_PAST_FORMS = {
+    base: [form for form in forms if form not in ("am", "is", "are", "were", "being", "does", "goes", "has")]
+    or [base]
+    for base, *forms in _ROWS[: len(_NO_REGULAR_PAST)]
+}
+_STRESSED_LAST = re.compile("(?:[bmorsd]mit|[ae]mit|[es]fer|cur|pel|trol|egin|orget)$")
 _UNINFLECTED = frozenset(_OWN_WORDS.split())
 _PREFIXED = re.compile("(re|un|over|under|mis|out|up|fore|pre|grand)(.{3,})")
 _VOWEL = re.compile("[aeiouy]")
@@ -106,3 +112,28 @@ def bases(word: str) -> list[str]:
     elif (prefixed := _PREFIXED.fullmatch(word)) and prefixed[2] in _IRREGULAR:
         found.append(prefixed[1] + _IRREGULAR[prefixed[2]])
     return found + singulars(word) + _verb_stems(word)
+
+
+def is_past(word: str, or_unchanged: bool = False) -> bool:
+    """Whether a word may be a past form or a participle. `or_unchanged` admits those such as "put"."""
+    if word.endswith("ed") and _verb_stems(word):
+        return True
+    return any(word in _PAST_FORMS.get(base, ()) for base in bases(word)[0 if or_unchanged else 1 :])
+
+
+def with_ending(base: str, ending: str) -> str:
+    """Inflect a word. The ending is "", "s", "ing", "ed", or "en" for the past participle."""
+    if not ending:
+        return base
+    if ending == "s":
+        stem = re.sub("(?<=[^aeiou])y$", "ie", base)
+        return {"be": "is", "have": "has"}.get(base) or re.sub("([sxz]|[cs]h|^[dg]o)$", r"\1e", stem) + "s"
+    prefixed = _PREFIXED.fullmatch(base)
+    prefix, root = prefixed.groups() if prefixed and prefixed[2] in _PAST_FORMS else ("", base)
+    if ending != "ing" and root in _PAST_FORMS:
+        is_as_base = ending == "en" and root in ("come", "become", "run")
+        return prefix + (root if is_as_base else _PAST_FORMS[root][-1 if ending == "en" else 0])
+    stem = base + base[-1] if _MUST_DOUBLE.fullmatch(root) or _STRESSED_LAST.search(base) else base
+    if ending == "ing":
+        return re.sub("(?<=.[^eoy])e$", "", re.sub("ie$", "y", stem)) + "ing"
+    return re.sub("(?<=[^aeiou])y$", "i", stem).removesuffix("e") + "ed"

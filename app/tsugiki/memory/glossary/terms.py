@@ -1,6 +1,7 @@
 """A glossary: source terms, each with the target term that must appear for it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 
 from tsugiki.errors import InputError
@@ -14,6 +15,8 @@ from tsugiki.text.reading.width import fold_width
 LONGEST_TERM = 200  # characters
 
 _OWN_ENDING = re.compile("[うくぐすつぬぶむるい]\\Z")  # a Japanese verb or adjective, which needs no する
+# Anything else, such as C++, Windows 11 or GitHub, is a name, and a marker is just right for it.
+_WORDS, _NAME = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)*"), re.compile(".[A-Z]")
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 # In capitals these are abbreviations, and a term such as IT or WHO must leave the pronoun alone.
 _SMALL_WORDS = "a am an and are as at be by can do he if in is it me my no of on or so to us was we who"
@@ -82,4 +85,7 @@ class Glossary:
                 translation = self.terms[term]
                 if language == "en" and _OWN_ENDING.search(translation):
                     stand_in = LITERAL
-                yield Edit(start, end, stand_in, Span(translation, key, Role.TERM))
+                written = " ".join(unicodedata.normalize("NFKC", text[start:end]).split())
+                is_wording = _WORDS.fullmatch(written) and not _NAME.search(written)
+                span = Span(translation, key, Role.TERM, written=written if is_wording else "")
+                yield Edit(start, end, stand_in, span)

@@ -14,6 +14,7 @@ _FIVE_ROWS = {
     "む": ("ま", "み", "も", "んで"),
     "る": ("ら", "り", "ろ", "って"),
 }
+_E_ROW = str.maketrans("うくぐすつぬぶむる", "えけげせてねべめれ")
 _GOING = ("行く", "いく", "ゆく", "逝く", "往く")
 _KEEPING_U = ("問う", "請う", "乞う")
 _HONORIFICS = ("くださる", "下さる", "なさる", "いらっしゃる", "おっしゃる", "仰る", "ござる", "御座る")
@@ -27,6 +28,9 @@ class Forms(NamedTuple):
     te: str
     negative: str
     volitional: str
+    passive: str
+    causative: str
+    conditional: str  # before ば
 
     @property
     def past(self) -> str:
@@ -39,7 +43,17 @@ class Forms(NamedTuple):
 
 def _one_row(plain: str, stem: str, before_negative: str | None = None) -> Forms:
     other = before_negative or stem
-    return Forms(plain, stem, f"{stem}て", f"{other}ない", f"{other}よう")
+    voice = (f"{other}られる", f"{other}させる")
+    return Forms(plain, stem, f"{stem}て", f"{other}ない", f"{other}よう", *voice, f"{plain[:-1]}れ")
+
+
+def _doing(base: str) -> Forms:
+    root = base.removesuffix("する")
+    forms = _one_row(base, f"{root}し")._replace(passive=f"{root}される", causative=f"{root}させる")
+    return forms._replace(negative=f"{root}さない") if base in _NEGATED_AS_FIVE_ROWS else forms
+
+
+DO = _doing("する")
 
 
 def verb_forms(base: str, conjugation: str) -> Forms | None:
@@ -48,7 +62,11 @@ def verb_forms(base: str, conjugation: str) -> Forms | None:
         root, (a, i, o, te) = base[:-1], _FIVE_ROWS[base[-1]]
         te = "って" if base.endswith(_GOING) else "うて" if base in _KEEPING_U else te
         stem = root + ("い" if base in _HONORIFICS else i)
-        return Forms(base, stem, root + te, "ない" if base in _BEING else f"{root}{a}ない", f"{root}{o}う")
+        negative = "ない" if base in _BEING else f"{root}{a}ない"
+        voice = (f"{root}{a}れる", f"{root}{a}せる")
+        return Forms(
+            base, stem, root + te, negative, f"{root}{o}う", *voice, root + base[-1].translate(_E_ROW)
+        )
     if conjugation.startswith(("上一段", "下一段", "助動詞-レル")):
         return _one_row(base, base[:-1])
     if conjugation == "カ行変格":
@@ -59,8 +77,7 @@ def verb_forms(base: str, conjugation: str) -> Forms | None:
     if conjugation == "サ行変格" and base.endswith("ずる"):  # today 信ずる is 信じる
         return _one_row(f"{base[:-2]}じる", f"{base[:-2]}じ")
     if conjugation == "サ行変格" and base.endswith("する"):
-        forms = _one_row(base, f"{base[:-2]}し")
-        return forms._replace(negative=f"{base[:-2]}さない") if base in _NEGATED_AS_FIVE_ROWS else forms
+        return _doing(base)
     if base.endswith(("得", "う", "得る", "うる")) and conjugation.startswith("文語下二段"):  # ありうる
         root = base.removesuffix("る")
         return _one_row(f"{root}る", root[:-1] + "え" if root[-1] == "う" else root)

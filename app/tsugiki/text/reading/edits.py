@@ -28,6 +28,7 @@ class Span(NamedTuple):
     role: Role = Role.NOUN
     markup: bool = False  # the output is HTML already, and is not escaped
     marker: str = LITERAL
+    written: str = ""  # a term's own words, if a model may be shown those in place of the marker
 
 
 class Edit(NamedTuple):

@@ -59,6 +59,11 @@ class MarkedText:
     def sentences(self, start: int, end: int) -> list[tuple[int, int]]:
         return sentence_ranges(self.shape, start, end, self.pairs, self.language)
 
+    def edit_around(self, marker: int) -> tuple[int, int]:
+        """The part of `text` that came with a span's marker."""
+        at = bisect_right(self._starts, marker) - 1
+        return self._starts[at], self._starts[at] + len(self._edits[at].text)
+
     def from_raw(self, offset: int, is_end: bool) -> int:
         """The offset in `text` of one in the raw text. One inside an edit moves to the edit's edge."""
         at = bisect_right(self._raw_starts, offset - 1) - 1

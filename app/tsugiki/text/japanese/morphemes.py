@@ -1,4 +1,4 @@
-"""Japanese words with what conjugating them takes, and where a sentence's last predicate ends."""
+"""Japanese words, with what it takes to conjugate them."""
 
 import re
 import threading
@@ -11,11 +11,7 @@ from tsugiki.text.markers import MARKERS
 STAND_IN = "堺"  # MeCab takes a marker for a symbol, so it sees a name of one character instead
 _AS_NAME = re.compile(f"[{MARKERS}\ud800-\udfff]")
 _BLANK = re.compile(r"[\s\x00-\x1f]")
-_OPENING, _CLOSING = "「『“（([【〈《", "」』”）)]】〉》"
-_ENCLOSURE = re.compile(f'[{re.escape(_OPENING + _CLOSING)}"]')
 _LOCK = threading.Lock()
-# A sentence may trail off with one of these, as in 伺いたいのですが.
-_TRAILING = frozenset(("が", "けど", "けれど", "から", "し", "も", "って"))
 
 
 class Morpheme(NamedTuple):
@@ -70,27 +66,9 @@ def _fields(line: str) -> tuple[str, str, str, str, str]:
     return text, tag.rstrip("-"), conjugation, form.partition("-")[0], base
 
 
-def _without_enclosed(text: str) -> str:
-    """Put a name in place of each quotation and blanks in place of each aside, keeping the offsets."""
-    opened: list[int] = []
-    characters = list(text)
-    for mark in _ENCLOSURE.finditer(text):
-        if mark[0] in _OPENING or (mark[0] == '"' and not (opened and text[opened[-1]] == '"')):
-            opened.append(mark.start())
-        elif opened:
-            start = opened.pop()
-            if not opened:
-                characters[start : mark.end()] = " " * (mark.start() - start) + (
-                    " " if mark[0] in "）)" else STAND_IN
-                )
-    return "".join(characters)
-
-
-def read_morphemes(text: str) -> Morphemes:
-    """Return the words of a text, but for those in quotes or brackets, which are somebody else's."""
+def cut(text: str) -> Morphemes:
+    """Return the words of a text. Blanks are left out."""
     seen = _BLANK.sub(" ", _AS_NAME.sub(STAND_IN, text))
-    if _ENCLOSURE.search(seen):
-        seen = _without_enclosed(seen)
     with _LOCK:
         outputs = [_mecab().parse(piece) for piece in PIECE.findall(seen)]
     morphemes, end = Morphemes(), 0
@@ -101,29 +79,3 @@ def read_morphemes(text: str) -> Morphemes:
             morphemes.append(Morpheme(*fields, start))
             end = start + len(fields[0])
     return morphemes
-
-
-class Ending(NamedTuple):
-    """A sentence's last predicate is followed by its particles, words[core:marks], and by punctuation."""
-
-    core: int
-    marks: int
-
-
-def find_ending(words: Morphemes, end: int) -> Ending:
-    """Read backwards from `end`, where a sentence ends."""
-    marks = end
-    while words.at(marks - 1).is_mark:
-        marks -= 1
-    core = marks
-    while True:
-        last, before = words.at(core - 1), words.at(core - 2)
-        trails_off = last.text in _TRAILING and (
-            before.form in ("終止形", "連体形") or before.text == "けれど"
-        )
-        if last.text == "で" and before.tag == "助詞-準体助詞" and words.at(core - 3).conjugation:
-            core -= 2  # ので
-        elif last.tag in ("助詞-終助詞", "助詞-準体助詞") or last.text in ("か", "かしら") or trails_off:
-            core -= 1
-        else:
-            return Ending(core, marks)
