@@ -24,6 +24,7 @@ _MAY_CHANGE = {
     ),
     "less": re.compile("で[すし]|ま[すしせ]|ください|下さい"),
 }
+_LONGEST_NOUN_PHRASE = 12  # English words; anything longer that has a stop is taken to have a verb
 _MOST_COUNTED = 200  # sentences of one text, when its register is chosen
 # A needless です offends nobody, so a text is polite unless plain sentences lead by this factor.
 _PLAIN_LEAD = 2
@@ -84,7 +85,8 @@ def in_register(source: str, rendering: Rendering, formality: str) -> Rendering:
         return rendering
     if formality == "less":
         return _rewritten(rendering, words, to_plain)
-    return _rewritten(rendering, words, to_polite_clause if _OF_CLAUSES.search(source) else to_polite)
+    is_clause = _OF_CLAUSES.search(source) or source.count(" ") >= _LONGEST_NOUN_PHRASE
+    return _rewritten(rendering, words, to_polite_clause if is_clause else to_polite)
 
 
 def _register(source: str, rendering: Rendering) -> Register | None:
