@@ -26,13 +26,19 @@ services:
     environment:
       TSUGIKI_QUEUE: redis
       TSUGIKI_REDIS_URL: redis://redis:6379
-      TSUGIKI_API_KEYS: ${TSUGIKI_API_KEYS:-}
+      <<: &stored
+        TSUGIKI_DATABASE_URL: postgresql://tsugiki:${POSTGRES_PASSWORD:-tsugiki}@postgres/tsugiki
+        TSUGIKI_API_KEYS: ${TSUGIKI_API_KEYS:-}
+        TSUGIKI_KEY_OWNERS: ${TSUGIKI_KEY_OWNERS:-}
+        TSUGIKI_READ_ONLY_KEYS: ${TSUGIKI_READ_ONLY_KEYS:-}
     ports:
       - 127.0.0.1:8000:8000
     # So that it stops first, and its requests in flight still have workers.
     depends_on:
       worker:
         condition: service_started
+      postgres:
+        condition: service_healthy
     healthcheck: &ready
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/ready', timeout=4)"]
       interval: 10s
@@ -61,6 +67,21 @@ services:
       interval: 5s
       timeout: 3s
 
+  # Stored memories and glossaries. Its port is not published, so only these containers can reach it.
+  postgres:
+    image: postgres:17-alpine
+    environment:
+      POSTGRES_USER: tsugiki
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-tsugiki}
+    volumes:
+      - database:/var/lib/postgresql/data
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, tsugiki]
+      interval: 5s
+      timeout: 3s
+      start_period: 60s
+
   stanza:
     <<: *tsugiki
     profiles: [stanza]
@@ -74,10 +95,16 @@ services:
     environment:
       TSUGIKI_ANALYZER: stanza
       TSUGIKI_REDIS_URL: redis://redis:6379
-      TSUGIKI_API_KEYS: ${TSUGIKI_API_KEYS:-}
+      <<: *stored
     ports:
       - 127.0.0.1:8001:8000
+    depends_on:
+      redis:
+        condition: service_healthy
+      postgres:
+        condition: service_healthy
     healthcheck: *ready
 
 volumes:
+  database:
   models:

@@ -13,12 +13,16 @@ RUN /opt/tsugiki/bin/pip install --no-cache-dir "/src$EXTRAS"
 FROM python:3.11-slim
 COPY --from=build /opt/tsugiki /opt/tsugiki
 COPY LICENSE /usr/share/doc/tsugiki/LICENSE
-RUN useradd --uid 10001 --create-home tsugiki && install --directory --owner tsugiki /models /var/cache/tsugiki
+RUN useradd --uid 10001 --create-home tsugiki && install --directory --owner tsugiki /models /var/cache/tsugiki \
+    && install --directory --owner tsugiki --mode 700 /data
 USER 10001
 ENV PATH=/opt/tsugiki/bin:$PATH TSUGIKI_CACHE_DIR=/var/cache/tsugiki
 # Numba keys its cache on the processor. A fixed, common one lets the kernels of the build run anywhere.
 ENV NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES=""
 RUN python -c "from tsugiki import Translator; Translator().warm_up()"
+# Memories and glossaries, unless the address is changed. The volume keeps them when the container is replaced.
+ENV TSUGIKI_DATABASE_URL=sqlite:////data/tsugiki.db
+VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
     CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/ready', timeout=4)"]

@@ -8,6 +8,18 @@ import pytest
 import tsugiki  # noqa: F401  (it turns ONNX Runtime's telemetry off, before any test imports that)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_stored_data(tmp_path_factory):
+    """Keep every test, and every process that one starts, from the user's own memories and glossaries."""
+    folder = tmp_path_factory.mktemp("data")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(folder))
+        patch.setenv("TSUGIKI_DATABASE_URL", f"sqlite:///{folder}/unused.db")
+        patch.delenv("TSUGIKI_OWNER", raising=False)
+        yield
+    assert not list(folder.rglob("*.db")), "a test that stores something must name a database of its own"
+
+
 @pytest.fixture(scope="session")
 def fixtures():
     """The folder of corpus.tsv and dev.tsv: simple English and Japanese sentences, made from templates."""
@@ -48,3 +60,12 @@ def require():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
     return check
+
+
+@pytest.fixture(scope="session")
+def postgres(require):
+    from postgres import INITDB, Postgres
+
+    require(INITDB, "PostgreSQL")
+    with Postgres() as server:
+        yield server

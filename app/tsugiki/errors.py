@@ -15,6 +15,10 @@ class ModelError(TsugikiError):
     """A model is missing, damaged or too new."""
 
 
+class DatabaseError(TsugikiError):
+    """The database of memories and glossaries cannot be reached, read or written."""
+
+
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"There is no {name} {value[:80]!r}. Choose from: {', '.join(choices)}.")

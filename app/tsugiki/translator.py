@@ -1,22 +1,27 @@
 """Translation from Python."""
 
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from tsugiki.errors import InputError, ModelError, TsugikiError
+from tsugiki.memory.store.address import database_address
+from tsugiki.memory.store.library import Library, Stored
+from tsugiki.memory.store.records import DEFAULT, NONE, Draft, is_name, own_name
 from tsugiki.model.catalog import Catalog, Setup, model_folder
 from tsugiki.request.cache import MemoryCache, find_results
 from tsugiki.request.engines import Engines
 from tsugiki.request.jobs import Job, Outcome
 from tsugiki.request.steps import Translating, Value, advance
+from tsugiki.request.stored import with_stored
 from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
 from tsugiki.text.document import SOURCES
 
 if TYPE_CHECKING:
     from tsugiki.formats.folders import FileResult, Progress
+    from tsugiki.memory.files import FileMemory
     from tsugiki.memory.glossary.terms import Glossary
 
 _JOB_SEGMENTS = 128
@@ -87,6 +92,7 @@ class Translator:
     `model` is a folder, or a shipped model's name; it is used wherever no other is named. `models` is a
     folder of models to offer beside the shipped ones. Large inputs are spread over `workers` processes,
     or all input over `executor`. A model that is retrained, added or removed is noticed within a second.
+    So is a change to `owner`'s stored memories and glossaries, in the database at `database_url`.
     """
 
     def __init__(
@@ -99,6 +105,8 @@ class Translator:
         workers: int = 1,
         executor: Executor | None = None,
         cache_megabytes: float = 64,
+        database_url: str | None = None,
+        owner: str | None = None,
     ) -> None:
         if workers < 1:
             raise InputError("There must be at least one worker.")
@@ -107,6 +115,8 @@ class Translator:
         catalog = Catalog(Setup(tuple(folders), analyzer, Path(parsers).resolve() if parsers else None))
         self._model = None if model is None else folders[0].name
         self._cache = MemoryCache(cache_megabytes)
+        self._library = Library(database_address(database_url))
+        self._owner = own_name(owner)
         self._jobs = _LocalJobs(catalog, workers, executor)
 
     @property
@@ -138,16 +148,41 @@ class Translator:
             raise InputError("Name the target language, or a model.")
         return source or pair[0], target or pair[1]
 
+    def _direction(self, source: str | None, target: str | None, purpose: str) -> tuple[str, str]:
+        source, target = self._languages(source, target, None)
+        if (source := source_of(source)) == AUTO:
+            raise InputError(f"Name the source language, so that {purpose}.")
+        return source, language_of(target, "target")
+
     def read_glossary(
         self, path: str | Path, source: str | None = None, target: str | None = None
     ) -> "Glossary":
         """Read a CSV, TSV, xlsx or TBX file once, for many calls."""
         from tsugiki.memory.glossary.reading import read_glossary
 
-        source, target = self._languages(source, target, None)
-        if (source := source_of(source)) == AUTO:
-            raise InputError(f"Name the source language, so that its terms can be found in {path}.")
-        return read_glossary(Path(path), source, language_of(target, "target"))
+        direction = self._direction(source, target, f"its terms can be found in {path}")
+        return read_glossary(Path(path), *direction)
+
+    def read_memory(
+        self, paths: str | Path | Sequence[str | Path], source: str | None = None, target: str | None = None
+    ) -> "FileMemory":
+        """Read a corpus of one file or several once, for many calls."""
+        from tsugiki.memory.files import FileMemory
+
+        files = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
+        return FileMemory(files, *self._direction(source, target, "its units can be found in the memory"))
+
+    def suggest(
+        self,
+        text: str,
+        translation: str,
+        source: str | None = None,
+        target: str | None = None,
+        memory: str = DEFAULT,
+    ) -> None:
+        """Store a correction, so that `text` is translated in this way from now on."""
+        direction = self._direction(source, target, "the correction can be stored")
+        self._library.shelf(self._owner, "memory").add(memory, Draft(*direction, text, translation))
 
     def _request(
         self,
@@ -156,17 +191,25 @@ class Translator:
         *,
         model: str | None = None,
         glossary: "Glossary | Mapping[str, str] | str | Path | None" = None,
+        memory: "FileMemory | str | Path | Sequence[str | Path] | None" = None,
         **options: Any,
     ) -> Request:
         source, target = self._languages(source, target, model)
-        request = Request((), source, target, model=model or self._model, **options)
-        if glossary is None:
-            return request
-        from tsugiki.memory.glossary.terms import Glossary
+        terms: Any = glossary or None
+        units: Any = memory or None
+        if isinstance(units, list) and len(units) == 1:
+            units = units[0]
+        if isinstance(units, str | Path | Sequence) and not (is_name(units) or isinstance(units, Stored)):
+            units = self.read_memory(units, source, target)
+        if isinstance(terms, str | Path):
+            terms = terms if is_name(terms) else self.read_glossary(terms, source, target)
+        elif not isinstance(terms, Stored | None):
+            from tsugiki.memory.glossary.terms import Glossary
 
-        if isinstance(glossary, str | Path):
-            glossary = self.read_glossary(glossary, source, target)
-        return request._replace(glossary=glossary if isinstance(glossary, Glossary) else Glossary(glossary))
+            terms = terms if isinstance(terms, Glossary) else Glossary(terms)
+        model = model or self._model
+        request = Request((), source, target, model=model, glossary=terms, memory=units, **options)
+        return with_stored(request, self._owner, self._library.choose)
 
     def _carry_out(self, start: Callable[[Catalog], Translating[Value]]) -> Value:
         """Run a request's generator. If a model is replaced under it, begin again with the new one."""
@@ -188,8 +231,8 @@ class Translator:
         """Translate each text, with details. Languages default to the model's, or the source to auto.
 
         The options are `format`, `backend`, `preorder`, `model`, `alternatives`, `explain`, `quality`,
-        `formality`, `glossary` (a mapping, a file or what `read_glossary` returned), `exact_matches` and
-        `max_depth`.
+        `formality`, `glossary` (a mapping, a stored name, a file or what `read_glossary` returned), `memory`
+        (a stored name, files or what `read_memory` returned), `exact_matches` and `max_depth`.
         """
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):
@@ -264,7 +307,7 @@ class Translator:
         request = self._request(source, target, **options)
         self._carry_out(partial(translate, request))  # a wrong option is refused once, and not for each file
         source, target = source_of(request.source), language_of(request.target, "target")
-        options |= {"glossary": request.glossary}
+        options |= {"glossary": request.glossary or NONE, "memory": request.memory or NONE}
 
         def translated(path: Path, language: str, previous: Path | None) -> bytes:
             return self.translate_file(path, language, target, update=previous, **options)

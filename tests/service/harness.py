@@ -24,9 +24,8 @@ _threads = ThreadPoolExecutor(64)
 
 
 def environment(**settings):
-    inherited = {
-        k: v for k, v in os.environ.items() if k == "TSUGIKI_CACHE_DIR" or not k.startswith("TSUGIKI_")
-    }
+    kept = "TSUGIKI_CACHE_DIR", "TSUGIKI_DATABASE_URL"  # conftest.py points the second away from the user's
+    inherited = {k: v for k, v in os.environ.items() if k in kept or not k.startswith("TSUGIKI_")}
     return inherited | {f"TSUGIKI_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -21,10 +21,10 @@ def test_another_protocol_shares_the_keys_and_limits_and_writes_its_own_errors()
     @router.post("/other/say")
     async def say(http: Request):
         front = front_of(http)
-        await front.access.check(authorization(http, "other-key"))
+        caller = await front.access.check(authorization(http, "other-key"))
         fields = await read_fields(http, front.settings)
         request = translation.Request((fields["words"],), "en", fields["into"])
-        return await front.translate(request, http.receive, lambda found: {"said": found[0].text})
+        return await front.translate(caller, request, http.receive, lambda found: {"said": found[0].text})
 
     other = Protocol(router.routes, ("/other/",), lambda no: JSONResponse({"why": str(no)}, no.status))
     app = create_app(FrontEnd(Settings(api_keys="key", max_characters=5)), [other, *PROTOCOLS])

@@ -23,7 +23,8 @@ SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").rea
 
 
 class Deployment:
-    def __init__(self, notes, models, stack):
+    def __init__(self, notes, models, stack, database_url):
+        self._database_url = database_url
         self.notes, self._models, self._stack = notes, models, stack
         self.redis = stack.enter_context(RedisServer(notes.folder, SERVICES["redis"]["command"]))
         self.workers = [self.start("worker"), self.start("worker")]
@@ -32,7 +33,9 @@ class Deployment:
     def start(self, name, models=None):
         """Only addresses and paths are changed."""
         here = {"0.0.0.0": "127.0.0.1", "8000": "0", "/models": models or self._models}
-        here |= {"redis://redis:6379": self.redis.url, "${TSUGIKI_API_KEYS:-}": ""}
+        here |= {"redis://redis:6379": self.redis.url}
+        here |= {f"${{TSUGIKI_{name}:-}}": "" for name in ("API_KEYS", "KEY_OWNERS", "READ_ONLY_KEYS")}
+        here |= {"postgresql://tsugiki:${POSTGRES_PASSWORD:-tsugiki}@postgres/tsugiki": self._database_url}
         command = [here.get(word, word) for word in SERVICES[name]["command"]]
         settings = {
             k.removeprefix("TSUGIKI_"): here.get(v, v) for k, v in SERVICES[name]["environment"].items()
@@ -55,9 +58,9 @@ class Deployment:
 
 
 @pytest.fixture(scope="module")
-def deployment(has_redis, tiny_models, new_notes):
+def deployment(has_redis, postgres, tiny_models, new_notes):
     with contextlib.ExitStack() as stack:
-        yield Deployment(new_notes(), tiny_models, stack)
+        yield Deployment(new_notes(), tiny_models, stack, postgres.new_url())
 
 
 def test_only_the_front_ends_are_published_and_only_on_loopback():

@@ -13,6 +13,7 @@ from tsugiki import __version__
 from tsugiki.cli.analyze import analyze
 from tsugiki.cli.evaluate import evaluate
 from tsugiki.cli.serve import serve, worker
+from tsugiki.cli.stored import glossary, memory
 from tsugiki.cli.train import train
 from tsugiki.cli.translate import translate
 from tsugiki.errors import TsugikiError
@@ -27,6 +28,8 @@ app = typer.Typer(
 )
 for command in (translate, serve, worker, train, evaluate, analyze):
     app.command()(command)
+app.add_typer(memory, name="memory")
+app.add_typer(glossary, name="glossary")
 
 
 def _show_version(asked: bool) -> None:

@@ -102,7 +102,13 @@ def evaluate(
     report.evaluate(["a"], ["a"], target, names)  # a wrong name is refused before the long wait
     sources, references = map(list, zip(*read_corpus(test, source, target).pairs, strict=True))
     systems = [{"model": model, "backend": backend, "preorder": preorder, "file": translations}]
-    systems[0] |= {"quality": quality, "formality": formality, "glossary": glossary}
+    # A score must not depend on what its user happens to have stored as the defaults.
+    systems[0] |= {
+        "quality": quality,
+        "formality": formality,
+        "glossary": glossary or "none",
+        "memory": "none",
+    }
     systems += [_second_system(systems[0], against)] if against else []
 
     def outputs_of(model: str | None, file: Path | None, **choices: Any) -> tuple[str, list[str]]:

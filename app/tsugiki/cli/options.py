@@ -19,8 +19,18 @@ Formality = Annotated[
     Literal["default", "more", "less"],
     Option(help="Into Japanese, more is polite (desu, masu) and less plain."),
 ]
-Glossary = Annotated[Path | None, Option(metavar="FILE", help="Terms to obey: CSV, TSV, xlsx or TBX.")]
-ExactMatches = Annotated[bool, Option(help="Take sentences from the model's memory, if it has one.")]
+Glossary = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE", help="Terms to obey: a stored glossary, or a CSV, TSV, xlsx or TBX file."),
+]
+Memory = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME|FILE",
+        help="Translations to reuse: a stored memory, or a corpus. Repeat for more files.",
+    ),
+]
+ExactMatches = Annotated[bool, Option(help="Take sentences that a memory holds from it.")]
 Analyzer = Annotated[
     Literal["onnx", "stanza"], Option(envvar="TSUGIKI_ANALYZER", help="What runs the tagger and parser.")
 ]

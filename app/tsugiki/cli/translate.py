@@ -9,7 +9,7 @@ from typer import Argument, Option
 from tsugiki.cli import options
 from tsugiki.cli.folders import translate_folder
 from tsugiki.cli.reading import read_batches, split_lines
-from tsugiki.cli.translators import open_translator
+from tsugiki.cli.translators import open_translator, read_wording
 from tsugiki.cli.writing import output, refuse_binary_on_terminal
 from tsugiki.errors import InputError
 from tsugiki.formats.files.saving import is_stream
@@ -70,6 +70,7 @@ def translate(
     quality: options.Quality = "default",
     formality: options.Formality = "default",
     glossary: options.Glossary = None,
+    memory: options.Memory = None,
     exact_matches: options.ExactMatches = True,
     format: Annotated[
         Literal["text", "html"] | None, Option(help="How to read the input; by default, as its name says.")
@@ -98,7 +99,10 @@ def translate(
             raise InputError(f"{file} is a folder. Name the folder for its translations, with --out.")
         with opening as translator:
             return translate_folder(
-                translator, file, folder, asked | {"source": source, "target": target, "glossary": glossary}
+                translator,
+                file,
+                folder,
+                asked | {"source": source, "target": target, "glossary": glossary, "memory": memory},
             )
     out = None if str(out) == "-" else out or update
     joins_lines = out is not None and not is_stream(out) and not (alternatives or explain)
@@ -107,11 +111,12 @@ def translate(
         raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
     if file and is_whole:
         refuse_binary_on_terminal(file, out)
-    with output(out, [file, glossary] if glossary else [file]) as stream, opening as translator:
+    inputs = [file, *map(Path, filter(None, [glossary, *(memory or [])]))]
+    with output(out, inputs) as stream, opening as translator:
         if file and update:
             source, target = translator.named_languages(file, update, source, target)
         asked |= {"source": source, "target": target}
-        asked["glossary"] = glossary and translator.read_glossary(glossary, source, target)
+        asked |= read_wording(translator, glossary, memory, source, target)
         if file and is_whole:
             pieces = iter([translator.translate_file(file, update=update, **asked)])
         else:

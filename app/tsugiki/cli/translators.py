@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tsugiki.executors import cluster, core_count
 
@@ -25,3 +25,21 @@ def open_translator(
         ) as translator,
     ):
         yield translator
+
+
+def read_wording(
+    translator: "Translator",
+    glossary: str | None,
+    memory: list[str] | None,
+    source: str | None,
+    target: str | None,
+) -> dict[str, Any]:
+    """Return the options for --glossary and --memory. Files are read now, once; stored names stay names."""
+    from tsugiki.memory.store.records import is_name
+
+    wording: dict[str, Any] = {"glossary": glossary, "memory": memory}
+    if glossary and not is_name(glossary):
+        wording["glossary"] = translator.read_glossary(glossary, source, target)
+    if memory and (len(memory) > 1 or not is_name(memory[0])):
+        wording["memory"] = translator.read_memory(memory, source, target)
+    return wording

@@ -71,7 +71,7 @@ def _units(paths: Sequence[Path], source: str, target: str) -> Iterator[Unit]:
         )
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     if not text.isprintable():
         text = " ".join(filter(None, map(str.strip, _GAP.split(_INVISIBLE.sub("", text)))))
     return text.strip()
@@ -85,7 +85,7 @@ def iterate_pairs(paths: Sequence[Path], source: str, target: str, skipped: Coun
         if isinstance(unit, Skip):
             skipped[unit.value] += 1
             continue
-        original, translation = _one_line(unit[0]), _one_line(unit[1])
+        original, translation = one_line(unit[0]), one_line(unit[1])
         if not original or not translation:
             skipped[Skip.UNTRANSLATED.value] += 1
         elif original == translation and _PROSE.search(original):  # a name, such as "OK", may stay as it is

@@ -1,6 +1,5 @@
 """A translation memory as plain arrays."""
 
-import re
 from array import array
 from collections.abc import Iterable
 from itertools import pairwise
@@ -9,31 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tsugiki.memory.lookup import key_of
-from tsugiki.memory.variables import normal, template, variables
-from tsugiki.text.document import split_sentences
-from tsugiki.text.reading.sentences import LETTER
-
-_STOP_INSIDE = re.compile(r"[.!?][\"'”’)]*\s+\S|[。！？].")
-_MOST_UNEVEN = 2  # times that a sentence's share of one side may be its share of the other
-
-
-def _sentence_pairs(original: str, translation: str, source: str, target: str) -> list[tuple[str, str]]:
-    """Pair up a unit's sentences, if its sides split alike: in number, in length and in their variables."""
-    if not (_STOP_INSIDE.search(original) and _STOP_INSIDE.search(translation)):
-        return []
-    ours, theirs = split_sentences(original, source), split_sentences(translation, target)
-    if len(ours) != len(theirs) or len(ours) < 2:
-        return []
-    pairs = list(zip(ours, theirs, strict=True))
-    keys = [[{variable.key for variable in variables(side)} for side in pair] for pair in pairs]
-    shared = set().union(*(one for one, _ in keys)) & set().union(*(other for _, other in keys))
-    for (one, other), (our_keys, their_keys) in zip(pairs, keys, strict=True):
-        # Short sentences vary too much to be judged by length, so each counts as somewhat longer.
-        ratio = (len(one) / len(original) + 0.1) / (len(other) / len(translation) + 0.1)
-        if not 1 / _MOST_UNEVEN <= ratio <= _MOST_UNEVEN or (our_keys ^ their_keys) & shared:
-            return []
-    return pairs
+from tsugiki.memory.lookup import key_of, key_texts
+from tsugiki.memory.sentences import sentence_pairs
 
 
 def stored_pairs(
@@ -42,7 +18,7 @@ def stored_pairs(
     """Return the pairs that a memory was built from, oldest first, without the sentences cut out of them."""
     sides = [text[start:end].tobytes().decode() for start, end in pairwise(offsets.tolist())]
     units = list(zip(sides[::2], sides[1::2], strict=True))
-    cut = {pair for unit in units for pair in _sentence_pairs(*unit, source, target)}
+    cut = {pair for unit in units for pair in sentence_pairs(*unit, source, target)}
     return [unit for unit in reversed(units) if unit not in cut]
 
 
@@ -56,7 +32,7 @@ def build_memory(pairs: Iterable[tuple[str, str]], source: str, target: str) -> 
     # What a translator wrote for a sentence itself beats what was cut out of a longer unit.
     units: dict[str, str] = {}
     for unit in whole.items():
-        units.update(pair for pair in _sentence_pairs(*unit, source, target) if pair[0] not in whole)
+        units.update(pair for pair in sentence_pairs(*unit, source, target) if pair[0] not in whole)
     units |= whole
 
     text, offsets, keys, numbers = bytearray(), array("q", [0]), array("Q"), array("i")
@@ -64,9 +40,7 @@ def build_memory(pairs: Iterable[tuple[str, str]], source: str, target: str) -> 
         for side in (original, translation):
             text += side.encode(errors="replace")
             offsets.append(len(text))
-        wanted = normal(original)
-        shape = template(wanted, variables(wanted))
-        for key_text in (wanted, shape) if shape != wanted and LETTER.search(shape) else (wanted,):
+        for key_text in key_texts(original):
             keys.append(key_of(key_text))
             numbers.append(number)
     order = np.argsort(np.array(keys, np.uint64), kind="stable")

@@ -1,7 +1,7 @@
-"""Looking sentences up in a memory's arrays."""
+"""Looking sentences up in a memory, be it a model's arrays or a database."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tsugiki.errors import ModelError
 from tsugiki.memory.variables import carry_over, normal, template, variables
+from tsugiki.text.reading.sentences import LETTER
 from tsugiki.text.wording import ExactMatch
 
 MOST_TRIED = 32  # units that share a key
@@ -27,6 +28,41 @@ ARRAYS = {
 
 def key_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), "little")
+
+
+def key_texts(source: str) -> tuple[str, ...]:
+    """Return what a unit is found by: its normal source, and its template if that differs and has words."""
+    wanted = normal(source)
+    shape = template(wanted, variables(wanted))
+    return (wanted, shape) if shape != wanted and LETTER.search(shape) else (wanted,)
+
+
+def find_match(
+    text: str, stored_under: Callable[[str], Iterable[tuple[str, str]]], language: str, longest: int
+) -> ExactMatch | None:
+    """Return the translation of `text`, if it is a source but for its numbers and placeholders.
+
+    `stored_under` gives the units that may have one of `key_texts`, best first. `language` is their
+    target's, and `longest` bounds the length of their sources.
+    """
+    wanted = normal(text)
+    if len(wanted) > 2 * longest + 2000:
+        return None
+    if same := [unit for unit in stored_under(wanted) if normal(unit[0]) == wanted]:
+        source, target = min(same, key=lambda unit: unit[0] != text)
+        return ExactMatch(text, target, source, target)
+    if not (new := variables(wanted)):
+        return None
+    shape, as_written = template(wanted, new), variables(text)
+    if [variable.key for variable in as_written] == [variable.key for variable in new]:
+        new = as_written
+    for source, target in stored_under(shape):
+        old = variables(stored := normal(source))
+        if len(old) == len(new) and template(stored, old) == shape:
+            translation = carry_over(old, new, target, language)
+            if translation is not None:
+                return ExactMatch(text, translation, source, target)
+    return None
 
 
 class Memory:
@@ -55,22 +91,4 @@ class Memory:
             yield self._text[start:middle].tobytes().decode(), self._text[middle:end].tobytes().decode()
 
     def find(self, text: str) -> ExactMatch | None:
-        """Return the translation of `text`, if it is a source but for its numbers and placeholders."""
-        wanted = normal(text)
-        if len(wanted) > 2 * self._longest + 2000:
-            return None
-        if same := [unit for unit in self._stored(wanted) if normal(unit[0]) == wanted]:
-            source, target = min(same, key=lambda unit: unit[0] != text)
-            return ExactMatch(text, target, source, target)
-        if not (new := variables(wanted)):
-            return None
-        shape, as_written = template(wanted, new), variables(text)
-        if [variable.key for variable in as_written] == [variable.key for variable in new]:
-            new = as_written
-        for source, target in self._stored(shape):
-            old = variables(stored := normal(source))
-            if len(old) == len(new) and template(stored, old) == shape:
-                translation = carry_over(old, new, target, self._language)
-                if translation is not None:
-                    return ExactMatch(text, translation, source, target)
-        return None
+        return find_match(text, self._stored, self._language, self._longest)

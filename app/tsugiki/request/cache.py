@@ -20,8 +20,9 @@ class Found(NamedTuple):
     cached: list[bool]
 
 
-def cache_keys(job: Job) -> list[bytes]:
-    method = to_json((job.method.version, job.method.options))
+def cache_keys(job: Job, owner: str = "") -> list[bytes]:
+    """Owners share no entry, since a hit would tell one what another has translated."""
+    method = to_json((owner, job.method.version, job.method.options))
     return [hashlib.blake2b(method + to_json(tuple(each)), digest_size=20).digest() for each in job.segments]
 
 
@@ -33,9 +34,11 @@ class Cache(Protocol):
     async def put(self, results: Mapping[bytes, str]) -> None: ...
 
 
-async def find_results(job: Job, cache: Cache, run: Callable[[Job], Awaitable[list[str]]]) -> Found:
+async def find_results(
+    job: Job, cache: Cache, run: Callable[[Job], Awaitable[list[str]]], owner: str = ""
+) -> Found:
     """Take from the cache the results that it has, and `run` a job for the rest."""
-    keys = cache_keys(job)
+    keys = cache_keys(job, owner)
     known = await cache.get(keys)
     found = Found([result or "" for result in known], [result is not None for result in known])
     if missing := [at for at, result in enumerate(known) if result is None]:

@@ -7,12 +7,13 @@ its own thread, another thread or another process) and who does the jobs.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tsugiki.errors import InputError, check_choice
 from tsugiki.formats.common.languages import LONGEST_CODE, code_language
+from tsugiki.memory.store.library import Stored
 from tsugiki.model.catalog import Catalog, Entry
 from tsugiki.politeness.register import FORMALITIES
 from tsugiki.request.cache import Found
@@ -28,6 +29,7 @@ from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
 from tsugiki.text.wording import Layered, Units
 
 if TYPE_CHECKING:
+    from tsugiki.memory.files import FileMemory
     from tsugiki.memory.glossary.terms import Glossary
 
 AUTO = "auto"
@@ -46,14 +48,16 @@ class Request(NamedTuple):
     alternatives: int = 0
     explain: bool = False
     quality: str = "default"
-    glossary: "Glossary | dict[str, Any] | None" = None
-    exact_matches: bool = True  # from the memory of a model that has one
-    units: Units | None = None  # a memory for this request alone, which comes before the model's
+    glossary: "Glossary | dict[str, Any] | Stored | str | None" = None
+    exact_matches: bool = True  # from `memory`, and from the memory of a model that has one
+    units: Units | None = None  # those of the file being translated; they come between those two
     max_depth: int = MAX_DEPTH
     # With source=auto, whether a text in a language that is not served comes back unchanged, or is refused.
     pass_unserved: bool = False
     formality: str = "default"  # of Japanese output; or "more" or "less"
     lines_apart: bool = False  # whether each line, and not each text, keeps one register by default
+    # Here and in `glossary`, a name or None must be looked up first, by `request.stored.with_stored`.
+    memory: "FileMemory | Stored | str | None" = None
 
 
 class Step(NamedTuple):
@@ -114,8 +118,9 @@ def _known_glossary(terms: tuple[tuple[str, str], ...]) -> "Glossary":
     return Glossary(dict(terms))
 
 
-def _glossary(given: "Glossary | dict[str, Any] | None") -> "Glossary | None":
+def _glossary(given: "Glossary | dict[str, Any] | Stored | str | None") -> "Glossary | Stored | None":
     """Clients send the same terms with every request, so the last few sets are kept ready."""
+    assert not isinstance(given, str)
     if not isinstance(given, dict):
         return given
     terms = tuple(given.items())
@@ -158,6 +163,7 @@ class _Progress:
         self._request, self._catalog, self._formality = request, catalog, formality
         self._source, self._target = source_of(request.source), language_of(request.target, "target")
         self._glossary = _glossary(request.glossary)
+        self._wordings: dict[str, list[tuple[Glossary | None, Units | None]]] = {}
         self._plans: dict[str, list[tuple[Step, Method]]] = {}
         if self._source != AUTO:
             self._plan(self._source)
@@ -199,16 +205,40 @@ class _Progress:
             self._underway.append(self.translations[-1])
         self._read()
 
-    @cached_property
-    def _onward_glossary(self) -> "Glossary | None":
-        return self._glossary and self._glossary.onward()
+    def _memories(self, source: str) -> list[Units | None]:
+        """Return the memory of each step: the request's own, over that of the step's model."""
+        own, steps = self._request.memory, [step for step, _ in self._plan(source)]
+        exact_matches, units = self._request.exact_matches, self._request.units
+        memories: list[Units | None] = [
+            self._catalog.entries[step.model].memory if exact_matches else None for step in steps
+        ]
+        if units and len(steps) == 1:  # a pivot's languages are not theirs
+            memories = [Layered(units, memories[0])]
+        if own is None or not exact_matches:
+            return memories
+        assert not isinstance(own, str)
+        memories = [own.memory(s.source, s.target, older) for s, older in zip(steps, memories, strict=True)]
+        if len(steps) > 1 and (direct := own.memory(source, self._target, None)):
+            from tsugiki.memory.layers import through_pivot
+
+            return through_pivot(direct, *memories)
+        return memories
+
+    def _wording(self, source: str) -> "list[tuple[Glossary | None, Units | None]]":
+        """Return the glossary and the memory of each step from a source language."""
+        if source not in self._wordings:
+            glossary = self._glossary
+            if isinstance(glossary, Stored):
+                glossary = glossary.glossary(source, self._target)
+            self._wordings[source] = [
+                (glossary.onward() if glossary and at else glossary, memory)
+                for at, memory in enumerate(self._memories(source))
+            ]
+        return self._wordings[source]
 
     def _document(self, translation: Translation, step: Step) -> Document:
         request = self._request
-        glossary = self._onward_glossary if translation.steps else self._glossary
-        memory: Units | None = self._catalog.entries[step.model].memory if request.exact_matches else None
-        if request.units and len(self._plan(translation.source)) == 1:  # a pivot's languages are not its own
-            memory = Layered(request.units, memory)
+        glossary, memory = self._wording(translation.source)[len(translation.steps)]
         return read_document(
             translation.text, step.source, step.target, request.format, glossary, memory, request.max_depth
         )

@@ -47,7 +47,7 @@ class Admission:
         if request.alternatives > settings.max_alternatives:
             limit = f"{settings.max_alternatives} alternatives (TSUGIKI_MAX_ALTERNATIVES)"
             raise Refusal(400, f"The limit is {limit}.")
-        terms = len(request.glossary or ())
+        terms = 0 if isinstance(request.glossary, str) else len(request.glossary or ())
         if terms > settings.max_glossary_terms:
             limit = f"{settings.max_glossary_terms:,} terms (TSUGIKI_MAX_GLOSSARY_TERMS)"
             raise Refusal(400, f"The glossary has {terms:,} terms, but the limit is {limit}.")

@@ -4,18 +4,20 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 
 from tsugiki.errors import ModelError
 from tsugiki.formats.format import File
 from tsugiki.formats.translating import TranslatedFile, translate_file
+from tsugiki.memory.store.library import Stored
 from tsugiki.model.catalog import Catalog
 from tsugiki.request.cache import Cache, Found, MemoryCache, find_results
 from tsugiki.request.jobs import Job
 from tsugiki.request.steps import Finished, Translating, Value, advance
 from tsugiki.request.translation import Request, Translation, translate
-from tsugiki.service.access import Access
+from tsugiki.service.access import Access, Caller
 from tsugiki.service.admission import Admission, file_size
 from tsugiki.service.downloads import Downloads
 from tsugiki.service.failures import ModelUnavailable, Unavailable
@@ -24,6 +26,7 @@ from tsugiki.service.metrics import Metrics
 from tsugiki.service.repeats import Repeats, is_repeatable
 from tsugiki.service.served_models import ServedModels
 from tsugiki.service.settings import Settings
+from tsugiki.service.storage import Storage
 from tsugiki.service.text_process import in_text_process
 from tsugiki.service.workers.pool import LocalPool
 from tsugiki.service.workers.scheduler import Gone, Scheduler, Workers
@@ -39,6 +42,7 @@ _LARGE = 250_000
 class _Record:
     """What one request used."""
 
+    owner: str
     catalog: Catalog
     text_seconds: float = 0.0
     jobs: list[Job] = field(default_factory=list)  # of a short request only
@@ -68,6 +72,7 @@ class FrontEnd:
             shared_files = RedisFiles(self._link, settings.download_seconds)
         self.downloads = Downloads(settings, shared_files)
         self.access = Access(settings, self._link)
+        self.storage = Storage(settings)
         self._admission = Admission(settings)
         self._repeats = Repeats(self._cache if self._link else None)
         self._scheduler = Scheduler(self._workers, self.metrics)
@@ -83,23 +88,25 @@ class FrontEnd:
         finally:
             watch.cancel()
             self._threads.shutdown(wait=False, cancel_futures=True)
+            self.storage.close()
             if self._link:
                 await self._link.close()
 
     async def translate(
-        self, request: Request, gone: Gone, write: Callable[[list[Translation]], Value]
+        self, caller: Caller, request: Request, gone: Gone, write: Callable[[list[Translation]], Value]
     ) -> Value:
         """Return what `write` makes of the translations, which it must not change. `texts` is a tuple."""
         started = time.perf_counter()
         size = self._admission.check_texts(request.texts) + self._admission.check_options(request)
+        request = await self.storage.complete(request, caller.owner)
         may_repeat = size <= _SHORT and is_repeatable(request)
-        if may_repeat and (answer := await self._repeats.get(request, self.models.catalog)):
+        if may_repeat and (answer := await self._repeats.get(caller.owner, request, self.models.catalog)):
             self.metrics.cache_hits.inc(len(answer.keys))
             return write(answer.translations)
         with self._admission.holding(size):
-            found, record = await self._carry_out(partial(translate, self._limited(request)), size, gone)
+            found, record = await self._carry_out(translate, caller, request, size, gone)
             if may_repeat:
-                self._repeats.put(request, record.catalog, found, record.jobs)
+                self._repeats.put(caller.owner, request, record.catalog, found, record.jobs)
             if found and (steps := found[0].steps):
                 labels = f"{steps[0].source}-{steps[-1].target}", steps[0].backend
                 self.metrics.stage("text", *labels).observe(record.text_seconds)
@@ -107,16 +114,28 @@ class FrontEnd:
             return await self._aside(partial(write, found), size)
 
     async def translate_file(
-        self, name: str, content: bytes, request: Request, gone: Gone, previous: File | None = None
+        self,
+        caller: Caller,
+        name: str,
+        content: bytes,
+        request: Request,
+        gone: Gone,
+        previous: File | None = None,
     ) -> TranslatedFile:
         """Translate a file as `request` says, but for its texts and format."""
         self._admission.check_file(content + previous.content if previous else content)
         size = _SHORT + self._admission.check_options(request)
         size += await self._aside(partial(file_size, content), len(content))
+        request = await self.storage.complete(request, caller.owner)
         # A file is translated a stretch at a time, so even the largest leaves room for other requests.
         with self._admission.holding(min(size, self.settings.max_queue // 4)):
-            start = partial(translate_file, name, content, self._limited(request), previous=previous)
-            return (await self._carry_out(start, size, gone))[0]
+            start = partial(translate_file, name, content, previous=previous)
+            return (await self._carry_out(start, caller, request, size, gone))[0]
+
+    def holding_file(self, content: bytes) -> AbstractContextManager[None]:
+        """Hold room for a file that is being imported, or refuse it."""
+        self._admission.check_file(content)
+        return self._admission.holding(min(len(content), self.settings.max_queue // 4))
 
     async def detect(self, text: str | Sequence[str]) -> list[tuple[str, int]]:
         """Name the likely languages of a text, or of a list taken together, best first."""
@@ -135,19 +154,28 @@ class FrontEnd:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     async def _advance_here(
-        self, translating: Translating[Value], size: int, found: Found | None
+        self, translating: Translating[Value], request: Request, size: int, found: Found | None
     ) -> Job | Finished[Value]:
-        return await self._aside(partial(advance, translating, found), size)
+        work = partial(advance, translating, found)
+        if isinstance(request.memory, Stored) or isinstance(request.glossary, Stored):
+            return await self.storage.look_up(work)  # reading the text may wait for the database
+        return await self._aside(work, size)
 
     async def _carry_out(
-        self, start: Callable[[Catalog], Translating[Value]], size: int, gone: Gone
+        self,
+        way: Callable[[Request, Catalog], Translating[Value]],
+        caller: Caller,
+        request: Request,
+        size: int,
+        gone: Gone,
     ) -> tuple[Value, _Record]:
         """Run a request's generator. If a model is replaced under it, begin again with the new one."""
+        start = partial(way, self._limited(request))
         while True:
-            record = _Record(self.models.catalog)
+            record = _Record(caller.owner, self.models.catalog)
             try:
                 if size <= _LARGE:
-                    step = partial(self._advance_here, start(record.catalog), size)
+                    step = partial(self._advance_here, start(record.catalog), request, size)
                     return await self._do_jobs(step, size, gone, record), record
                 async with in_text_process(partial(start, record.catalog)) as step_there:
                     return await self._do_jobs(step_there, size, gone, record), record
@@ -177,7 +205,7 @@ class FrontEnd:
             record.text_seconds += time.perf_counter() - started
             if isinstance(job, Finished):
                 return job.value
-            found = await find_results(job, self._cache, run)
+            found = await find_results(job, self._cache, run, record.owner)
             if hits := sum(found.cached):
                 self.metrics.cache_hits.inc(hits)
             if size <= _SHORT:

@@ -8,8 +8,9 @@ from functools import cache
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tsugiki.errors import InputError
-from tsugiki.service.failures import Refusal
+from tsugiki.errors import DatabaseError, InputError
+from tsugiki.memory.store.records import MissingError
+from tsugiki.service.failures import Refusal, Unavailable
 from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.logs import describe_fault, write_log
 from tsugiki.service.monitoring import POLLED
@@ -24,7 +25,12 @@ def _as_refusal(error: Exception, request_id: str) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, InputError):
-        return Refusal(400, str(error))
+        return Refusal(404 if isinstance(error, MissingError) else 400, str(error))
+    if isinstance(error, DatabaseError):
+        write_log(str(error), "error", request_id=request_id)
+        return Unavailable(
+            "The database of memories and glossaries cannot be used. The server's log says why."
+        )
     write_log("A request failed.", "error", request_id=request_id, **describe_fault(error))
     return Refusal(500, f"The server met a fault. Its log has it under {request_id}.")
 

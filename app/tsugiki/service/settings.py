@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from tsugiki.errors import InputError
 from tsugiki.executors import core_count
+from tsugiki.memory.store.records import check_name
 from tsugiki.model.catalog import Setup
 from tsugiki.request.engines import MAX_LOADED_MODELS
 from tsugiki.text.reading.markup import DEEPEST_ALLOWED, MAX_DEPTH
@@ -37,12 +38,15 @@ class Settings(BaseSettings):
     max_loaded_models: int = Field(MAX_LOADED_MODELS, ge=1)
     job_timeout: float = Field(60, gt=0)
     redis_url: str | None = Field(None, pattern="^(rediss?|unix)://", repr=False)
+    database_url: str | None = Field(None, repr=False)
     cache_megabytes: float = Field(64, ge=0)
     cache_seconds: int = Field(7 * 24 * 3600, ge=1)
     download_megabytes: float = Field(256, gt=0)
     download_seconds: int = Field(1800, ge=1)
 
     api_keys: CommaSeparated = Field((), repr=False)
+    key_owners: CommaSeparated = Field((), repr=False)  # each is OWNER:KEY
+    read_only_keys: CommaSeparated = Field((), repr=False)
     no_auth: bool = False
     rate_limit: int = Field(6000, ge=0)
     cors_origins: CommaSeparated = ()
@@ -72,6 +76,11 @@ class Settings(BaseSettings):
         return f"{self.max_file_megabytes:g} MB a file (TSUGIKI_MAX_FILE_MEGABYTES)"
 
     @property
+    def owners(self) -> dict[str, str]:
+        """The owner of each key that has a named one."""
+        return {key: owner for owner, _, key in (entry.partition(":") for entry in self.key_owners)}
+
+    @property
     def loopback_only(self) -> bool:
         return not self.api_keys and not self.no_auth
 
@@ -83,6 +92,19 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def _check_keys(settings: Settings) -> None:
+    """A mistyped key would otherwise be left able to write, or without its team's memories."""
+    for place, (owner, _, key) in enumerate((entry.partition(":") for entry in settings.key_owners), 1):
+        if key not in settings.api_keys or settings.owners[key] != owner:
+            raise InputError(
+                f"Entry {place} of TSUGIKI_KEY_OWNERS is wrong. Write OWNER:KEY, with a key from "
+                "TSUGIKI_API_KEYS, and give each key one owner."
+            )
+        check_name(owner, "owner")
+    if not set(settings.read_only_keys) <= set(settings.api_keys):
+        raise InputError("TSUGIKI_READ_ONLY_KEYS has a key that is not in TSUGIKI_API_KEYS. List it in both.")
+
+
 def read_settings(**given: Any) -> Settings:
     """Return the environment's settings, overruled by those of `given` that are not None."""
     try:
@@ -92,4 +114,5 @@ def read_settings(**given: Any) -> Settings:
         raise InputError(f"TSUGIKI_{str(problem['loc'][0]).upper()} is wrong. {problem['msg']}.") from None
     if settings.queue == "redis" and not settings.redis_url:
         raise InputError("The Redis queue needs TSUGIKI_REDIS_URL, such as redis://127.0.0.1:6379.")
+    _check_keys(settings)
     return settings

@@ -14,7 +14,7 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
-from tsugiki.errors import InputError, ModelError
+from tsugiki.errors import DatabaseError, InputError, ModelError
 from tsugiki.request.cache import Found
 from tsugiki.request.jobs import Job
 from tsugiki.request.steps import Finished, Translating, Value, advance, in_small_jobs
@@ -22,6 +22,7 @@ from tsugiki.service.children import become_child, kill, start_child
 from tsugiki.service.failures import Refusal
 from tsugiki.service.logs import describe_fault, write_log
 
+_PASSED_ON = InputError, ModelError, DatabaseError  # the errors that the front end has an answer for
 _LENGTH_BYTES = 8
 _SEGMENTS_AT_ONCE = 1024  # the front end takes some milliseconds to look these up and queue them
 
@@ -71,8 +72,8 @@ def main() -> None:
             if translating is None:
                 translating, message = in_small_jobs(message(), _SEGMENTS_AT_ONCE), None
             send(_framed(advance(translating, message)))
-        except (InputError, ModelError) as error:
-            send(_framed((InputError if isinstance(error, InputError) else ModelError)(str(error))))
+        except _PASSED_ON as error:
+            send(_framed(next(kind for kind in _PASSED_ON if isinstance(error, kind))(str(error))))
         except Exception as error:
             write_log("A large text could not be handled.", "error", **describe_fault(error))
             break

@@ -23,7 +23,7 @@ _SMALL_WORDS = "a am an and are as at be by can do he if in is it me my no of on
 _ABBREVIATIONS = frozenset(_SMALL_WORDS.upper().split())
 
 
-def _checked(term: object, translation: object) -> tuple[str, str]:
+def checked_term(term: object, translation: object) -> tuple[str, str]:
     if not isinstance(term, str) or not isinstance(translation, str):
         raise InputError(f"A glossary maps strings to strings, but it has {term!r:.60}: {translation!r:.60}.")
     term, translation = " ".join(term.split()), translation.strip()
@@ -42,7 +42,7 @@ class Glossary:
     def __init__(self, terms: Mapping[str, str]) -> None:
         if not isinstance(terms, Mapping):
             raise InputError('A glossary is a mapping such as {"source term": "target term"}.')
-        self.terms = dict(_checked(*entry) for entry in terms.items())
+        self.terms = dict(checked_term(*entry) for entry in terms.items())
         self._spellings: dict[str, list[str]] = {}  # by folded form
         for term in self.terms:
             if key := fold(term).text.strip():

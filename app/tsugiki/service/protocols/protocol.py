@@ -1,8 +1,9 @@
 """The seam between the service and an API that it speaks.
 
 A protocol's routes read their wire format with `fields.py`, hand the key that they find to `front.access`,
-build one `Request`, pass it to the `FrontEnd`, and write the result. They raise InputError or Refusal, and
-the gate has the protocol write that too. Keys, limits, caching and scheduling know no protocol.
+build one `Request`, pass it to the `FrontEnd` with the `Caller` that the key gave, and write the result. They
+raise InputError or Refusal, and the gate has the protocol write that too. Keys, limits, caching, storage and
+scheduling know no protocol.
 
 To add one, make a `Protocol` and list it in `server.py`.
 """

@@ -21,6 +21,13 @@ def _translated_name(name: str, target: str) -> str:
     return f"{path.stem}.{target}{path.suffix}"
 
 
+def attachment(filename: str) -> dict[str, str]:
+    """Return the headers that make a browser save a reply under this name."""
+    encoded = quote(filename, safe="")
+    disposition = f'filename="{filename}"' if encoded == filename else f"filename*=UTF-8''{encoded}"
+    return {"Content-Disposition": f"attachment; {disposition}", "Cache-Control": "no-store"}
+
+
 @router.post(
     "/translate_file",
     responses=refusals(400, 403, 408, 413, 429, 500, 503),
@@ -28,11 +35,11 @@ def _translated_name(name: str, target: str) -> str:
 )
 async def translate_file(request: Request) -> schemas.FileReply:
     """Translate a file's text, and say what was done and where to fetch the result."""
-    front, asked = front_of(request), await read(request, schemas.FileRequest, has_file=True)
-    name = asked.file.name
+    caller, asked = await read(request, schemas.FileRequest, has_file=True)
+    front, name = front_of(request), asked.file.name
     previous = File(*asked.update) if asked.update else None
     content, report = await front.translate_file(
-        name, asked.file.content, to_request(asked), request.receive, previous
+        caller, name, asked.file.content, to_request(asked), request.receive, previous
     )
     held = await front.downloads.put(Download(_translated_name(name, report.target), content))
     base = (front.settings.public_url or str(request.base_url)).rstrip("/")
@@ -53,7 +60,4 @@ async def translate_file(request: Request) -> schemas.FileReply:
 async def download_file(request: Request, name: str) -> Response:
     """Fetch a translated file. Its name is all the key that is needed."""
     filename, content = await front_of(request).downloads.get(name)
-    encoded = quote(filename, safe="")
-    disposition = f'filename="{filename}"' if encoded == filename else f"filename*=UTF-8''{encoded}"
-    headers = {"Content-Disposition": f"attachment; {disposition}", "Cache-Control": "no-store"}
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    return Response(content, headers=attachment(filename), media_type="application/octet-stream")

@@ -59,7 +59,7 @@ async def frontend_settings(request: Request) -> schemas.FrontendSettings:
         frontendTimeout=200,  # milliseconds to wait after a keystroke
         apiKeys=bool(settings.api_keys),
         keyRequired=bool(settings.api_keys),
-        suggestions=False,
+        suggestions=True,
         filesTranslation=True,
         supportedFilesFormat=list(SUFFIXES),
         language=schemas.DefaultLanguages(source=LANGUAGES["en"], target=LANGUAGES["ja"]),

@@ -3,7 +3,7 @@
 from starlette.responses import JSONResponse
 
 from tsugiki.service.failures import KeyMissing, Refusal
-from tsugiki.service.protocols.libretranslate import file_routes, listing_routes, text_routes
+from tsugiki.service.protocols.libretranslate import file_routes, listing_routes, stored_routes, text_routes
 from tsugiki.service.protocols.protocol import Protocol
 
 
@@ -16,7 +16,11 @@ def _write_refusal(refusal: Refusal) -> JSONResponse:
 
 
 LIBRETRANSLATE = Protocol(
-    [*text_routes.router.routes, *file_routes.router.routes, *listing_routes.router.routes],
+    [
+        route
+        for part in (text_routes, file_routes, listing_routes, stored_routes)
+        for route in part.router.routes
+    ],
     ("",),  # its routes share no prefix
     _write_refusal,
 )

@@ -5,17 +5,23 @@ from typing import Any
 from starlette.requests import Request as HttpRequest
 
 from tsugiki.request.translation import Request
+from tsugiki.service.access import Caller
 from tsugiki.service.protocols.fields import Fields, authorization, read_fields, validate
 from tsugiki.service.protocols.libretranslate.schemas import Choices
 from tsugiki.service.protocols.protocol import front_of
+from tsugiki.service.writers import check_writer
 
 
-async def read(http: HttpRequest, schema: type[Fields], has_file: bool = False) -> Fields:
+async def read(
+    http: HttpRequest, schema: type[Fields], has_file: bool = False, writes: bool = False
+) -> tuple[Caller, Fields]:
     """Read a request's fields, and check its key before anything else in it."""
     front = front_of(http)
     fields = await read_fields(http, front.settings, has_file)
-    await front.access.check(str(fields.get("api_key") or authorization(http, "bearer")))
-    return validate(schema, fields, texts=("q", "text"))
+    caller = await front.access.check(str(fields.get("api_key") or authorization(http, "bearer")))
+    if writes:
+        check_writer(http, caller, front.settings)
+    return caller, validate(schema, fields, texts=("q", "text"))
 
 
 def to_request(asked: Choices, texts: tuple[str, ...] = (), **options: Any) -> Request:
@@ -29,6 +35,7 @@ def to_request(asked: Choices, texts: tuple[str, ...] = (), **options: Any) -> R
         quality=asked.quality,
         formality=asked.formality,
         glossary=asked.glossary or None,
+        memory=asked.memory,
         exact_matches=asked.exact_matches,
         **options,
     )

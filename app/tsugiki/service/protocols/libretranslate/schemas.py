@@ -7,6 +7,7 @@ import orjson
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
+from tsugiki.memory.store.records import NAME
 from tsugiki.model.systems import BackendName, Preorder
 from tsugiki.service.protocols.fields import Upload
 
@@ -22,8 +23,8 @@ class Keyed(BaseModel):
 
 
 def _from_json(value: Any) -> Any:
-    """A form can hold an object only as JSON."""
-    return orjson.loads(value) if isinstance(value, str) else value
+    """A form can hold an object only as JSON. A name is left as it is."""
+    return orjson.loads(value) if isinstance(value, str) and not NAME.fullmatch(value) else value
 
 
 class Choices(Keyed):
@@ -46,13 +47,18 @@ class Choices(Keyed):
         Field(description="For Japanese, choose from: default, more, less."),
     ] = "default"
     glossary: Annotated[
-        dict[str, Any] | Absent,  # Glossary checks the terms, once they are known to be few enough
+        dict[str, Any] | str | Absent,  # Glossary checks the terms, once they are known to be few enough
         BeforeValidator(_from_json),
-        WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
-        Field(description='Send a JSON object: {"source term": "target term"}.'),
+        WithJsonSchema(
+            {"anyOf": [{"type": "object", "additionalProperties": {"type": "string"}}, {"type": "string"}]}
+        ),
+        Field(
+            description='Send a JSON object, {"source term": "target term"}, or a name from GET /glossaries.'
+        ),
     ] = None
+    memory: Annotated[str | Absent, Field(description="Choose a name from GET /memories, or none.")] = None
     exact_matches: Annotated[
-        bool, Field(description="Whether to take sentences from the model's memory: true or false.")
+        bool, Field(description="Whether to take sentences from memories: true or false.")
     ] = True
 
 
@@ -78,12 +84,15 @@ class TranslateRequest(Choices, _Texts):  # the last base's fields are shown fir
     ] = False
 
 
+OneFile = Annotated[
+    InstanceOf[Upload],
+    WithJsonSchema({"type": "string", "format": "binary"}),
+    Field(description="Send one file, with its name, in a multipart form."),
+]
+
+
 class FileRequest(Choices):
-    file: Annotated[
-        InstanceOf[Upload],
-        WithJsonSchema({"type": "string", "format": "binary"}),
-        Field(description="Send one file, with its name, in a multipart form."),
-    ]
+    file: OneFile
     update: Annotated[
         InstanceOf[Upload] | None,
         WithJsonSchema({"type": "string", "format": "binary"}),
@@ -184,13 +193,13 @@ class Error(BaseModel):
 
 _REFUSALS = {
     400: "Bad input, or no API key.",
-    403: "A wrong API key.",
-    404: "No such file, or it has expired.",
+    403: "A wrong API key, or a change that the caller may not make.",
+    404: "No such memory, glossary, unit or file. Files expire.",
     408: "The body came too slowly.",
     413: "Past a limit on size.",
     429: "Past the key's rate limit.",
     500: "The text made two workers fail.",
-    503: "Too much work, or no worker. See Retry-After.",
+    503: "Too much work, no worker, or no database. See Retry-After.",
 }
 
 
@@ -207,3 +216,10 @@ def body_of(schema: type[BaseModel], kinds: Sequence[str] = _BODIES) -> dict[str
     example = {name: got["examples"][0] for name, got in described["properties"].items() if "examples" in got}
     content = {kind: {"schema": described, "example": example} for kind in kinds}
     return {"requestBody": {"required": True, "content": content}}
+
+
+def query_of(schema: type[BaseModel]) -> dict[str, Any]:
+    """Describe for OpenAPI a query string that we read ourselves."""
+    (body,) = body_of(schema, [""])["requestBody"]["content"].values()
+    fields = body["schema"]["properties"]
+    return {"parameters": [{"name": name, "in": "query", "schema": field} for name, field in fields.items()]}

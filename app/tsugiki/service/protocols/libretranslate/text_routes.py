@@ -45,7 +45,7 @@ def _reply(asked: schemas.TranslateRequest, found: list[Translation]) -> bytes:
 
 async def translate(request: Request) -> Response:
     """Translate text or HTML. The fields may also come in the query string."""
-    asked = await read(request, schemas.TranslateRequest)
+    caller, asked = await read(request, schemas.TranslateRequest)
     wanted = to_request(
         asked,
         (asked.q,) if isinstance(asked.q, str) else tuple(asked.q),
@@ -54,7 +54,7 @@ async def translate(request: Request) -> Response:
         explain=asked.explain,
         pass_unserved=not isinstance(asked.q, str),
     )
-    reply = await front_of(request).translate(wanted, request.receive, partial(_reply, asked))
+    reply = await front_of(request).translate(caller, wanted, request.receive, partial(_reply, asked))
     return Response(reply, media_type="application/json")
 
 
@@ -77,5 +77,5 @@ router.add_api_route(
 )
 async def detect(request: Request) -> list[dict[str, Any]]:
     """Name the likely languages of a text, or of a list taken together, best first."""
-    asked = await read(request, schemas.DetectRequest)
+    _, asked = await read(request, schemas.DetectRequest)
     return [_detection(*found) for found in await front_of(request).detect(asked.q)]

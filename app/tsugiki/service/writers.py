@@ -1,0 +1,42 @@
+"""Who may change what is stored."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+
+from tsugiki.service.access import Caller
+from tsugiki.service.failures import Refusal
+from tsugiki.service.settings import Settings
+
+
+def _is_fixed_host(origin: str) -> bool:
+    """Whether it is localhost or an address. Anyone who owns a name can point that at this server."""
+    try:
+        host = urlsplit(origin).hostname or ""
+        return host == "localhost" or bool(ipaddress.ip_address(host))
+    except ValueError:
+        return False
+
+
+def _is_from_another_site(request: Request, settings: Settings) -> bool:
+    """Browsers say where a request comes from. Other programs do not, and no page can drive those."""
+    origin, site = request.headers.get("origin"), request.headers.get("sec-fetch-site")
+    if origin is None:
+        return site in ("cross-site", "same-site")
+    if origin in settings.cors_origins or f"{settings.public_url or ''}/".startswith(f"{origin}/"):
+        return not origin
+    is_own = site == "same-origin" or origin.partition("://")[2] == request.headers.get("host")
+    return not (is_own and _is_fixed_host(origin))
+
+
+def check_writer(request: Request, caller: Caller, settings: Settings) -> None:
+    """Every route that stores or deletes anything calls this first."""
+    if not caller.may_write:
+        raise Refusal(403, "This API key is read-only.")
+    if not settings.api_keys and _is_from_another_site(request, settings):
+        raise Refusal(
+            403,
+            "A page on another site cannot change this server's memories or glossaries. If the page is "
+            "yours, give its address in TSUGIKI_PUBLIC_URL or TSUGIKI_CORS_ORIGINS, or set TSUGIKI_API_KEYS.",
+        )
