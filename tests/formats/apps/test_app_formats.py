@@ -15,6 +15,8 @@ from tsugiki.formats.apps.keyed.members import leaves
 from tsugiki.formats.apps.prose import is_prose
 from tsugiki.formats.format import File
 from tsugiki.formats.reading import read_file
+from tsugiki.text.document import read_document
+from tsugiki.text.rendering import Link, Rendering
 
 KEYED = [
     "strings.xml",
@@ -197,6 +199,28 @@ def test_a_string_catalog_gains_a_language(samples, rewritten):
 )
 def test_english_gets_both_of_its_forms(rewritten, name, content, expected):
     assert rewritten(name, content, "ja", "en", using={"47件": "47 entries"}.get) == expected
+
+
+def test_icu_messages_in_bilingual_files(rewritten):
+    catalogue = 'msgid "Send {n, plural, one {cat} other {files}}"\nmsgstr ""\n'
+    assert 'msgstr "{n, plural, other {ファイル送る}}"' in rewritten("a.po", catalogue)
+    count = '<x id="INTERPOLATION"/>'
+    angular = '<xliff><file><trans-unit id="a"><source>{}</source></trans-unit></file></xliff>'.format
+    bold = '<x id="START_BOLD_TEXT"/>files<x id="CLOSE_BOLD_TEXT"/>'
+    written = rewritten("a.xlf", angular(f"{{VAR_PLURAL, plural, one {{cat}} other {{{count} {bold}}}}}"))
+    assert (
+        f">{{VAR_PLURAL, plural, other {{{bold.replace('files', 'ファイル')}{count}}}}}</target>" in written
+    )
+    message = angular(f"{{VAR_PLURAL, plural, other {{{count}件}}}}")
+    file = read_file("a.xlf", message.encode(), "ja", "en")
+    document = read_document(file.texts[0].text, "ja", "en", "html")
+    renderings = [
+        Rendering([sentence[0], "entries"], [Link(0, 1, 0), Link(1, 2, 1)]) for sentence in document.sentences
+    ]
+    assert (
+        f"one {{{count} entry}} other {{{count} entries}}"
+        in file.write([document.write(renderings)]).decode()
+    )
 
 
 def test_percentages_are_no_directives_to_android(rewritten):

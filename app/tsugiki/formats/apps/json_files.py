@@ -15,7 +15,7 @@ from tsugiki.formats.format import File
 
 _MESSAGES = {"message", "defaultMessage", "string"}
 _NOTES = {"description", "placeholders", "id", "meaning", "context", "developer_comment", "character_limit"}
-_COMMENT_KEY = re.compile(r"(?:_+|//+|\$)comments?|//.*|\$schema|@metadata")
+_COMMENT_KEY = re.compile(r"(?:_+|//+|\$)comments?|//.*|\$schema|@\w+")
 _ESCAPED = re.compile(r"\\u(?!00[0-7])[0-9A-Fa-f]{4}")
 
 
