@@ -25,7 +25,18 @@ def reasons(pair, source, translation):
     offsets = (at for at, character in enumerate(sentence.text) if character in MARKERS)
     places = (at for at, word in enumerate(words) if word in MARKERS)
     links = [Link(offset, offset + 1, at) for offset, at in zip(offsets, places, strict=False)]
-    return [fault.reason for fault in Checker(sentence, *pair.split("-")).faults(Rendering(words, links))]
+    # Other words are linked one to one, as far as they go.
+    others = (at for at, word in enumerate(words) if word not in MARKERS)
+    spans = (
+        span
+        for span in zip(sentence.starts, sentence.ends, strict=True)
+        if sentence.text[span[0]] not in MARKERS
+    )
+    links += [Link(*span, at) for span, at in zip(spans, others, strict=False)]
+    return [
+        fault.reason
+        for fault in Checker(sentence, *pair.split("-")).faults(Candidate(Rendering(words, links), 0))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +54,7 @@ def reasons(pair, source, translation):
         ("en-ja", "I have a cat.", "猫 が 1 匹 いる", "猫 が 3 匹 いる"),
         ("en-ja", "Copy 4 files.", "4 つ コピー", "4 4 コピー"),
         ("en-ja", "Over # people came.", "# 人 以上 来 た", "# 歳 以上 の 人 が 来 た"),
-        ("en-ja", "I am #.", "私 は # 歳 です", "私 は # 年 です"),
+        ("en-ja", "I am #.", "私 は # 歳 です", "私 は # です"),
         ("en-ja", "He died at #.", "# 歳 で 死ん だ", "# 円 で 死ん だ"),
         ("en-ja", "The limit is #.", "上限 は # です", "上限 は # 歳 です"),
         ("en-ja", "Around ^", "^ 年 頃", "^ 歳 頃"),
@@ -53,6 +64,8 @@ def reasons(pair, source, translation):
         ("en-ja", "We do not sell it.", "売り ませ ん", "いらっしゃい ませ"),
         ("en-ja", "Send @ to @.", "@ を @ に 送る", "@ に 送る"),
         ("en-ja", "Send @.", "@ を 送る", "@ を @ 送る"),
+        ("en-ja", "Open it.", "開け て", "開け て 開け て 開け て"),
+        ("en-ja", "The small red kitchen door opened.", "小さな 台所 の 赤い ドア が 開い た", "た"),
         ("en-ja", "Open it (now).", "（ 今 ） 開く", "今 ） 開く"),
         ("ja-en", "3分待つ", "wait three minutes", "wait March minutes"),
         ("ja-en", "@円です", "it is @ yen", "it is @ dollars"),
@@ -73,8 +86,8 @@ def test_a_right_translation_passes_and_a_wrong_one_does_not(pair, source, right
 def test_unnumbered_placeholders_must_keep_their_order():
     (sentence,) = analyzer("en").tag([f"{ORDERED} to {ORDERED}"])
     checker, words = Checker(sentence, "en", "ja"), [ORDERED, "に", ORDERED]
-    assert not checker.faults(Rendering(words, [Link(0, 1, 0), Link(5, 6, 2)]))
-    assert checker.faults(Rendering(words, [Link(0, 1, 2), Link(5, 6, 0)]))
+    assert not checker.faults(Candidate(Rendering(words, [Link(0, 1, 0), Link(5, 6, 2)]), 0))
+    assert checker.faults(Candidate(Rendering(words, [Link(0, 1, 2), Link(5, 6, 0)]), 0))
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +128,7 @@ def test_the_first_search_keeps_unnumbered_placeholders_in_order(engine, system,
 class WordForWord:
     """A backend that needs no tree and has no word ids. It writes 歳 after a number unless that is barred."""
 
-    depth, backend = Depth.TAGS, "words"
+    depth, backend, can_invent = Depth.TAGS, "words", False
 
     def prepare(self, sentences):
         assert not any(one.sentence.heads for one in sentences)

@@ -17,7 +17,7 @@ class Search(NamedTuple):
 
 
 class Demands(NamedTuple):
-    """What a search should obey as far as its backend can. A source word is named by its first character."""
+    """What a search must obey. A source word is named by its first character."""
 
     barred: Mapping[str, frozenset[int]] = {}  # a target word, and the only source words that may give it
     required: Mapping[int, Sequence[str]] = {}  # a source word must give one of these target words
@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
 
     rendering: Rendering
     unknown_words: int
+    is_whole: bool = True  # false if its backend cut it off, or read only part of the source
 
 
 class Numbered(NamedTuple):
@@ -48,6 +49,10 @@ class Listing(Protocol):
     @property
     def backend(self) -> str: ...
 
+    @property
+    def can_invent(self) -> bool:
+        """The same as its backend's."""
+
     def __len__(self) -> int: ...
 
     def candidate(self, number: int) -> Candidate: ...
@@ -58,13 +63,21 @@ class Listing(Protocol):
     def behind(self) -> Doubles:
         """Return how many nats each translation is below the first."""
 
-    def numbered(self) -> Numbered: ...
-
     def explain(self, number: int) -> dict[str, Any]:
         """Return the keys of an explanation that are the backend's own. docs/api.md describes them."""
 
 
+class RuleListing(Listing, Protocol):
+    """The listing of a backend that cannot invent."""
+
+    def numbered(self) -> Numbered: ...
+
+
 class Backend(Protocol):
+    @property
+    def can_invent(self) -> bool:
+        """Whether it may write anything at all. If so, it is never shown when it fails a check."""
+
     @property
     def depth(self) -> Depth:
         """How far a sentence must be analysed before `prepare` takes it."""
@@ -73,4 +86,9 @@ class Backend(Protocol):
         """Do for a batch, in which no sentence is empty, the work that every search of a sentence shares."""
 
     def translate(self, prepared: Any, search: Search, demands: Demands) -> Listing:
-        """Unnumbered placeholders must keep their order, whatever the demands."""
+        """One that cannot invent obeys the demands, and keeps unnumbered placeholders in their order."""
+
+
+class Scorer(Backend, Protocol):
+    def score(self, prepared: Any, renderings: Sequence[Rendering]) -> list[float]:
+        """Return the log probability of each translation, whichever backend made it."""

@@ -12,6 +12,7 @@ import typer
 from tsugiki import __version__
 from tsugiki.cli.analyze import analyze
 from tsugiki.cli.evaluate import evaluate
+from tsugiki.cli.importing import import_model
 from tsugiki.cli.serve import serve, worker
 from tsugiki.cli.stored import glossary, memory
 from tsugiki.cli.train import train
@@ -28,6 +29,7 @@ app = typer.Typer(
 )
 for command in (translate, serve, worker, train, evaluate, analyze):
     app.command()(command)
+app.command("import")(import_model)
 app.add_typer(memory, name="memory")
 app.add_typer(glossary, name="glossary")
 

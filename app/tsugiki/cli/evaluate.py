@@ -117,7 +117,9 @@ def evaluate(
         with open_translator(model, analyzer, parsers, workers, scheduler) as translator:
             found = translator.translations(sources, source, target, exact_matches=exact_matches, **choices)
         steps = (" ".join(filter(None, (s.model, s.backend, s.preorder))) for s in found[0].steps)
-        name = ", then ".join(steps) + (", at best quality" if choices["quality"] == "best" else "")
+        name = ", then ".join(steps) + (
+            f", at {choices['quality']} quality" if choices["quality"] in ("fast", "best") else ""
+        )
         return name, [translation.text for translation in found]
 
     outputs = [outputs_of(**system) for system in systems]  # type: ignore[arg-type]

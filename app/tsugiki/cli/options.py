@@ -10,11 +10,13 @@ Source = Annotated[str, Option("--source", "-s", metavar="LANG", help="en, ja or
 Target = Annotated[str, Option("--target", "-t", metavar="LANG", help="en or ja.")]
 Model = Annotated[str | None, Option(metavar="DIR", help="A model's folder, or a shipped model's name.")]
 Models = Annotated[Path | None, Option(metavar="DIR", help="A folder of models, beside the shipped ones.")]
-Backend = Annotated[Literal["auto", "t2s", "pbmt"], Option(help="auto is the model's best.")]
+Backend = Annotated[Literal["auto", "t2s", "pbmt", "neural"], Option(help="auto chooses among the model's.")]
 Preorder = Annotated[
     Literal["head-final", "learned", "none"] | None, Option(help="The source order for pbmt.")
 ]
-Quality = Annotated[Literal["default", "best"], Option(help="best is better, and several times slower.")]
+Quality = Annotated[
+    Literal["fast", "default", "best"], Option(help="Each is better than the last, and takes longer.")
+]
 Formality = Annotated[
     Literal["default", "more", "less"],
     Option(help="Into Japanese, more is polite (desu, masu) and less plain."),

@@ -1,17 +1,23 @@
 """The one list of checks that every candidate must pass, whichever backend made it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice, pairwise
 
 from tsugiki.analysis.negation import count_negations, negative_words, plain_negation
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.backends.backend import Candidate
 from tsugiki.engine.faults import Added, Fault, Gravity, Lost
 from tsugiki.text.markers import MARKERS, ORDERED
 from tsugiki.text.quantities.grounds import Fact, Strength, read_facts, spellings, states_anything
+from tsugiki.text.quantities.measure_words import MONTHS
 from tsugiki.text.reading.quotes import CLOSING, OPENING, pair_marks
 from tsugiki.text.rendering import Rendering
 
+_CONTENT_TAGS = frozenset(("NOUN", "PROPN", "VERB", "ADJ"))
+_MOST_OMITTED = 3  # content words in a row
+_LONGEST_STAMMER = 12
 _MARKERS = frozenset(MARKERS)
 _PAIRED = frozenset(OPENING + CLOSING) - {"'", "’"}  # alone, those two are apostrophes
 _PRONOUNS = "i you we they he she it there that who what"
@@ -31,6 +37,24 @@ _CLITICS = {
 _STEMS = frozenset(("ca", "wo"))  # of can't and won't
 
 
+def content_words(sentence: Sentence) -> list[int]:
+    """Return the offsets of the words that a translation can hardly do without."""
+    return [start for start, tag in zip(sentence.starts, sentence.upos, strict=True) if tag in _CONTENT_TAGS]
+
+
+def _stammers(words: list[str]) -> bool:
+    """Whether a word or two come three times running, or a few words twice running."""
+    if len(set(pairwise(words))) >= len(words) - 1:
+        return False
+    for size in range(1, min(_LONGEST_STAMMER, len(words) // 2) + 1):
+        times = 3 if size < 3 else 2
+        for at in range(len(words) - size * times + 1):
+            run = words[at : at + size]
+            if run * times == words[at : at + size * times] and any(map(str.isalpha, run)):
+                return True
+    return False
+
+
 class Checker:
     """Holds candidates against one source sentence, which needs its lemmas and tags."""
 
@@ -46,9 +70,18 @@ class Checker:
             }
         )
 
-    def faults(self, rendering: Rendering) -> list[Fault]:
-        checks = self._spans, self._values, self._negation, self._marks, self._clitics
-        return [fault for check in checks for fault in check(rendering)]
+    def faults(self, candidate: Candidate) -> list[Fault]:
+        checks = (
+            self._spans,
+            self._values,
+            self._negation,
+            self._omission,
+            self._repetition,
+            self._marks,
+            self._clitics,
+        )
+        found = [fault for check in checks for fault in check(candidate.rendering)]
+        return found if candidate.is_whole else [*found, Fault("It is cut short.", Gravity.VALUE)]
 
     def with_source_markers(self, rendering: Rendering) -> Rendering:
         """Give each marker the kind of the one that it is linked to, since a model may know fewer kinds."""
@@ -102,19 +135,18 @@ class Checker:
         if not (states_anything(words, self._target) or states_anything(self._sentence.words, self.source)):
             return
         given, written = self._facts, read_facts(words, self._target)
-        for at, meaning, _ in _unmatched(written, Strength.STATED, given):
+        for at, meaning, _ in _unmatched(written, (Strength.STATED, Strength.KEPT), given):
             # The word may be right elsewhere in the sentence, for a source word that does say so.
             meanings = {fact.meaning for fact in read_facts(["2", words[at]], self._target) if fact.at}
             grounds = frozenset(fact.at for fact in given if fact.meaning in meanings and fact.strength)
             reason = f"The source gives no grounds for “{words[at]}” ({meaning})."
             yield Fault(reason, Gravity.VALUE, self._added(rendering, at, grounds))
-        for offset, meaning, _ in _unmatched(given, Strength.KEPT, written):
+        for offset, meaning, _ in _unmatched(given, (Strength.IMPLIED, Strength.KEPT), written):
             choices = spellings(meaning, self._target)
             plainly = choices[:1]
-            if plainly == ["月"] and not any(
-                fact.at < offset and fact.meaning == meaning[6:] for fact in given
-            ):
-                plainly = [meaning.split()[1], "月"]  # the source's one word gives both
+            if not meaning.isdigit() and plainly[0] not in MONTHS:  # its word may give the number as well
+                values = (fact.meaning for fact in given if fact.at == offset and fact.meaning.isdigit())
+                plainly[:0] = [self._markers[offset]] if offset in self._markers else islice(values, 1)
             yield Fault(f"The source's “{meaning}” is lost.", Gravity.VALUE, Lost(offset, choices, plainly))
 
     @cached_property
@@ -126,6 +158,24 @@ class Checker:
         if self._negator is not None and not count_negations(rendering.words):
             cause = Lost(self._sentence.starts[self._negator], negative_words(self._target))
             yield Fault("The negation is lost.", Gravity.NEGATION, cause)
+
+    @cached_property
+    def _content(self) -> list[int]:
+        return content_words(self._sentence)
+
+    def _omission(self, rendering: Rendering) -> Iterator[Fault]:
+        """No stretch of the source goes untranslated. A word or two may, as in an idiom."""
+        linked, run = {link.start for link in rendering.links}, 0
+        for offset in self._content:
+            run = 0 if offset in linked else run + 1
+            if run > _MOST_OMITTED or not rendering.words:
+                yield Fault("Part of the source is left out.", Gravity.WORDS)
+                return
+
+    def _repetition(self, rendering: Rendering) -> Iterator[Fault]:
+        """Nothing is said over and over, unless the source does so too."""
+        if _stammers(rendering.words) and not _stammers(self._sentence.words):
+            yield Fault("Words are repeated.", Gravity.WORDS)
 
     def _marks(self, rendering: Rendering) -> Iterator[Fault]:
         """Quotation marks and brackets come in pairs."""
@@ -163,10 +213,10 @@ class Checker:
                 yield Fault(f"“{word}” is half of a contraction.", Gravity.FORM, self._added(rendering, at))
 
 
-def _unmatched(facts: list[Fact], least: Strength, others: list[Fact]) -> Iterator[Fact]:
-    """Yield the strong facts that the other side does not hint at. A value must be there as often."""
+def _unmatched(facts: list[Fact], strengths: Sequence[Strength], others: list[Fact]) -> Iterator[Fact]:
+    """Yield such facts as the other side does not hint at. A value must be there as many times."""
     available = Counter(meaning for _, meaning in {fact[:2] for fact in others})
-    for fact in {fact[:2]: fact for fact in facts if fact.strength >= least}.values():
+    for fact in {fact[:2]: fact for fact in facts if fact.strength in strengths}.values():
         if not available[fact.meaning]:
             yield fact
         elif fact.meaning.isdigit():

@@ -4,21 +4,25 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from tsugiki.analysis.source import Analysed, Depth, SourceAnalyzer
-from tsugiki.backends.backend import Backend, Search
+from tsugiki.backends.backend import Backend, Scorer, Search
 from tsugiki.backends.opening import open_backend
 from tsugiki.engine.checks import Checker
-from tsugiki.engine.choosing import Chooser, Panel, as_listed
+from tsugiki.engine.choosing import Choice, Chooser
 from tsugiki.engine.explanation import explain
-from tsugiki.engine.rescoring.rescorer import LIST_SIZE, Rescorer, open_rescorer
+from tsugiki.engine.panel import Case, Panel
+from tsugiki.engine.rescoring.rescorer import Rescorer, open_rescorer
+from tsugiki.engine.rescoring.second_opinion import SecondOpinion
 from tsugiki.model.loading import Model
 from tsugiki.request.results import BatchResult, Options, SentenceResult
 from tsugiki.request.segment import Segment
 from tsugiki.text.rendering import Rendering
 
 _BATCH = 500
+# How each statistical backend searches, and how many of their translations the neural one may be asked about.
+_EFFORTS = {"default": (Search(10), 4), "best": (Search(30, wide=True), 10)}
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
 
@@ -36,7 +40,7 @@ class Engine:
     def backend(self, system: str) -> Backend:
         """Return the backend of one of the manifest's systems, which opens when it is first wanted."""
         if system not in self._backends:
-            self._backends[system] = open_backend(self.model, self.manifest.systems[system])
+            self._backends[system] = open_backend(self.model, self.manifest.all_systems[system])
         return self._backends[system]
 
     @cached_property
@@ -45,16 +49,20 @@ class Engine:
 
     def warm_up(self) -> None:
         """Load every part and compile every kernel, so that no request waits for that."""
-        for system in self.manifest.systems:
+        for system in self.manifest.all_systems:
             self.translate(
                 [Segment(_WARM_UP_TEXTS[self.manifest.source])], Options(system, explain=True, quality="best")
             )
 
     def panel(self, options: Options) -> Panel:
-        backends = [self.backend(system) for system in options.systems]
-        if options.quality == "best":
-            return Panel(backends, Search(LIST_SIZE, wide=True), self.rescorer.rank)
-        return Panel(backends, Search(), as_listed)
+        backends, neural = [self.backend(system) for system in options.systems], self.manifest.neural
+        if options.quality == "fast":
+            return Panel(backends, Search())
+        search, finalists = _EFFORTS[options.quality]
+        if not neural:
+            return Panel(backends, search, self.rescorer)
+        scorer = cast(Scorer, self.backend(neural.backend))
+        return Panel(backends, search, self.rescorer, scorer, SecondOpinion(neural.weights), finalists)
 
     def analyze(self, texts: Sequence[str], *systems: str, least: Depth = Depth.TAGS) -> list[Analysed]:
         """Analyse as far as the systems' backends need."""
@@ -71,10 +79,10 @@ class Engine:
         for first in range(0, len(texts), _BATCH):
             started = time.perf_counter()
             analysed = self.analyze(texts[first : first + _BATCH], *options.systems, least=least)
-            inputs = panel.prepare([one for one in analysed if one.sentence])
+            cases = iter(list(panel.prepare([one for one in analysed if one.sentence])))
             prepared = time.perf_counter()
             results += [
-                self._result(panel, one, next(inputs), options)
+                self._result(panel, next(cases), options)
                 if one.sentence
                 else SentenceResult([Rendering([], [])], 0, 0, None)
                 for one in analysed
@@ -83,12 +91,12 @@ class Engine:
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def _result(
-        self, panel: Panel, analysed: Analysed, prepared: Sequence[Any], options: Options
-    ) -> SentenceResult:
-        source, target = self.manifest.source, self.manifest.target
-        chooser = Chooser(panel, analysed, prepared, Checker(analysed.sentence, source, target))
+    def _result(self, panel: Panel, case: Case, options: Options) -> SentenceResult:
+        source, target, analysed = self.manifest.source, self.manifest.target, case.analysed
+        chooser = Chooser(panel, case, Checker(analysed.sentence, source, target))
         best = chooser.best()
+        if best.faults and best.place.listing.can_invent:
+            return self._fallback(analysed.sentence.text, best, options)
         others = chooser.alternatives(best, options.alternatives) if options.alternatives else []
         return SentenceResult(
             [candidate.rendering for candidate in (best.candidate, *others)],
@@ -96,3 +104,12 @@ class Engine:
             best.candidate.unknown_words,
             explain(best, source) if options.explain else None,
         )
+
+    def _fallback(self, text: str, failed: Choice, options: Options) -> SentenceResult:
+        """Let the first statistical system take the place of a backend whose translations all failed."""
+        options = options._replace(system=self.manifest.choose())
+        (case,) = (panel := self.panel(options)).prepare(self.analyze([text], options.system))
+        result = self._result(panel, case, options)
+        if result.explanation:
+            result.explanation["refused"][:0] = [fault.reason for fault in failed.faults]
+        return result._replace(is_fallback=True)

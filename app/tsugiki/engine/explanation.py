@@ -39,7 +39,7 @@ def _analysis(analysed: Analysed, language: str) -> dict[str, Any]:
 
 def explain(choice: Choice, language: str) -> dict[str, Any]:
     """The sentence must have been parsed. A backend that chose among several trees gives its own."""
-    analysed, (listing, number, rescoring) = choice.analysed, choice.place
+    analysed, (listing, number, rescoring, _) = choice.analysed, choice.place
     explanation = {
         "backend": listing.backend,
         **dict.fromkeys(("preorder", "preordered", "preordered_links")),

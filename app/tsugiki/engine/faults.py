@@ -11,8 +11,9 @@ class Gravity(IntEnum):
     """If no candidate passes, the one whose worst fault is the least grave wins."""
 
     FORM = 0  # a mark or a clitic
-    NEGATION = 1
-    VALUE = 2
+    WORDS = 1  # some are left out or repeated
+    NEGATION = 2
+    VALUE = 3
 
 
 class Added(NamedTuple):

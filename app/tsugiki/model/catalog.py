@@ -90,7 +90,7 @@ class Entry:
         return open_memory(self.folder, self.manifest)
 
     def backends(self, systems: Sequence[str]) -> str:
-        return "+".join(self.manifest.systems[name].backend for name in systems)
+        return "+".join(self.manifest.all_systems[name].backend for name in systems)
 
 
 def is_sound(entry: Entry) -> bool:

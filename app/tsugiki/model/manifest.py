@@ -7,11 +7,11 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
-from tsugiki.errors import InputError, ModelError
-from tsugiki.model.systems import BackendName, Kind, Part, System
+from tsugiki.errors import InputError, ModelError, check_choice
+from tsugiki.model.systems import BackendName, Kind, NeuralSystem, Part, System
 
 FORMAT = 1
-QUALITIES = ("default", "best")
+QUALITIES = ("fast", "default", "best")
 MANIFEST = "manifest.json"
 
 Source = Literal["en", "ja", "zh"]
@@ -28,24 +28,27 @@ class Manifest(BaseModel):
     endings_apart: bool = False
     language_models: dict[str, Part] = Field(min_length=1)
     kinds: dict[Kind, Part] = {}  # the kinds of text that it tells apart, each with its own LM
-    systems: dict[str, System] = Field(min_length=1)  # the default first
-    rescoring: dict[str, FiniteFloat] = {}  # the weights of quality=best, if they were tuned
+    systems: dict[str, System] = Field(min_length=1)  # the statistical ones, with that of quality=fast first
+    neural: NeuralSystem | None = None
+    rescoring: dict[str, FiniteFloat] = {}  # the weights that rank their lists, if tuned
     settings: dict[str, Any] = {}  # how it was trained, for the record
     statistics: dict[str, Any] = {}
     credits: list[str] = []
     checksums: dict[Part, str] = {}
     checksum: str = ""  # of all the above, and so of the whole model
 
-    def choose(self, backend: str = "auto", preorder: str | None = None, quality: str = "default") -> str:
+    @property
+    def all_systems(self) -> dict[str, System | NeuralSystem]:
+        return {**self.systems, **({self.neural.backend: self.neural} if self.neural else {})}
+
+    def choose(self, backend: str = "auto", preorder: str | None = None, quality: str = "fast") -> str:
         """Return the name of the system that a request's options select, or several joined by `+`."""
-        if quality not in QUALITIES:
-            raise InputError(f"There is no quality '{quality[:40]}'. Choose {' or '.join(QUALITIES)}.")
-        if quality == "best" and backend == "auto" and preorder is None:
-            best_of_each = {system.backend: name for name, system in reversed(self.systems.items())}
-            return "+".join(name for name in self.systems if name in best_of_each.values())
-        backends = [
-            name for name in get_args(BackendName) if any(s.backend == name for s in self.systems.values())
-        ]
+        check_choice("quality", quality, QUALITIES)
+        systems = self.all_systems
+        best_of_each = {system.backend: name for name, system in reversed(systems.items())}
+        if quality != "fast" and backend == "auto" and preorder is None:
+            return "+".join(name for name in systems if name in best_of_each.values())
+        backends = [name for name in get_args(BackendName) if name in best_of_each]
         if backend not in ("auto", *backends):
             raise InputError(
                 f"There is no backend '{backend}' in this model. Choose auto, {', '.join(backends)}."
@@ -55,7 +58,7 @@ class Manifest(BaseModel):
             raise InputError(
                 f"'preorder' is for the {min(preordering)} backend: {backend} does its own reordering."
             )
-        for name, system in self.systems.items():
+        for name, system in systems.items():
             if backend in ("auto", system.backend) and preorder in (None, system.preorder):
                 return name
         choices = ", ".join(system.preorder for system in self.systems.values() if system.preorder)

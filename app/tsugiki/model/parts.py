@@ -17,6 +17,7 @@ Arrays = dict[str, NDArray[Any]]
 
 SOURCE_WORDS, TARGET_WORDS = "source-words", "target-words"
 DICTIONARY, KINDS, MEMORY, NETWORK = "dictionary", "kinds", "memory", "network"
+NEURAL = "neural"  # the name of that backend, of its system and of its part
 ADDED = "own"  # how the name of each table and language model that adapting adds begins
 
 
@@ -34,6 +35,10 @@ def is_private(manifest: Manifest, part: str) -> bool:
     return any(
         name.startswith(ADDED) and own == part for name, own in (manifest.language_models | tables).items()
     )
+
+
+def pack_files(files: Mapping[str, bytes]) -> Arrays:
+    return {name: np.frombuffer(content, np.uint8) for name, content in files.items()}
 
 
 def pack_words(words: Sequence[str]) -> Bytes:

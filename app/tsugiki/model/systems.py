@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 MOST_KINDS = 8
 
-BackendName = Literal["t2s", "pbmt"]
+BackendName = Literal["t2s", "pbmt", "neural"]
 # The last two are for comparisons: the rules without their refinements, and the classifier without the rules.
 Preorder = Literal["head-final", "learned", "none", "head-final-plain", "learned-alone"]
 Shape = Literal["head", "left", "right", "none", "dependency"]
@@ -74,3 +74,18 @@ class PhraseSystem(StatisticalSystem):
 
 
 System = Annotated[TreeSystem | PhraseSystem, Field(discriminator="backend")]
+
+
+class NeuralSystem(_Section):
+    """A network, and the weights by which its opinion counts beside the statistical systems'."""
+
+    preorder: ClassVar[None] = None
+
+    backend: Literal["neural"] = "neural"
+    files: list[str]  # in its part: CTranslate2's, and a SentencePiece model for each language
+    beam: int = Field(default=4, ge=1, le=32)
+    published: bool = False  # whether it was imported, and so reads raw text
+    before: list[str] = []  # the pieces that a published network expects around a source
+    after: list[str] = []
+    weights: dict[str, FiniteFloat]
+    dev_scores: dict[str, float] = {}

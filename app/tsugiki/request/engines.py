@@ -149,6 +149,7 @@ class Engines:
             seconds,
             sum(sentence.source_words for sentence in sentences),
             sum(sentence.unknown_words for sentence in sentences),
+            sum(sentence.is_fallback for sentence in sentences),
             "-".join(entry.pair),
             entry.backends(options.systems),
         )

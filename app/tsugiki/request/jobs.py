@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     seconds: dict[str, float]  # by stage
     source_words: int
     unknown_words: int
+    fallbacks: int
     pair: str  # such as en-ja
     backend: str  # several are joined by +
 

@@ -11,7 +11,7 @@ class Options(NamedTuple):
     system: str  # from Manifest.choose
     alternatives: int = 0
     explain: bool = False
-    quality: str = "default"  # or "best": a wider search, whose lists are rescored
+    quality: str = "fast"  # one pass; "default" ranks the systems' lists together, and "best" searches wider
 
     @property
     def systems(self) -> list[str]:
@@ -23,6 +23,7 @@ class SentenceResult(NamedTuple):
     source_words: int
     unknown_words: int
     explanation: dict[str, Any] | None  # ready for JSON
+    is_fallback: bool = False  # the backend that was asked for failed a check, and another took its place
 
 
 class BatchResult(NamedTuple):

@@ -81,6 +81,7 @@ class Translation:
     cached: bool = True  # whether every sentence came from the cache
     from_memory: int = 0  # how many of its segments a memory answered
     translated: int = 0  # how many a model did
+    fallbacks: int = 0  # for how many of those a statistical backend took the place of the neural one
 
 
 def language_of(code: str, role: str = "source") -> str:
@@ -139,7 +140,7 @@ def _choose(
     known, asked = _chosen.setdefault(entry, {}), (backend, preorder, alternatives, explain, quality)
     if asked not in known:
         options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
-        preorders = filter(None, (entry.manifest.systems[system].preorder for system in options.systems))
+        preorders = filter(None, (entry.manifest.all_systems[system].preorder for system in options.systems))
         step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(preorders, None))
         known[asked] = step, Method(entry.name, entry.version, options)
     return known[asked]
@@ -281,6 +282,7 @@ class _Progress:
             if not translation.steps:
                 translation.from_memory, translation.translated = len(document.matches), len(results)
             translation.steps.append(step)
+            translation.fallbacks += sum(result.is_fallback for result in results)
             translation.cached &= not document.matches and fresh.isdisjoint(segments)
             if method.options.explain:
                 decoded = [

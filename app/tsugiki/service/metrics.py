@@ -32,6 +32,9 @@ class Metrics:
         self.sentences = counter("sentences", "Sentences that workers translated.", "pair", "backend")
         self.source_words = counter("source_words", "Words in those sentences.", "pair", "backend")
         self.unknown_words = counter("unknown_words", "Words that no rule translated.", "pair", "backend")
+        self.fallbacks = counter(
+            "fallbacks", "Sentences whose neural translations all failed.", "pair", "backend"
+        )
         self.failed_jobs = counter("failed_jobs", "Jobs whose worker died, hung or met a fault.")
         self.queue_depth = gauge("queue_depth", "Sentences that wait for a worker or are with one.")
         self.queue_characters = gauge("queue_characters", "How much of TSUGIKI_MAX_QUEUE is in use.")

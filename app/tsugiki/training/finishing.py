@@ -10,15 +10,17 @@ from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.bleu import HYPOTHESIS_LENGTH, REFERENCE_LENGTH, bleu
 from tsugiki.evaluation.report import Report, compare, evaluate
 from tsugiki.model.manifest import Manifest
-from tsugiki.model.parts import KINDS, Arrays
+from tsugiki.model.parts import KINDS, NEURAL, Arrays
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.text.document import read_document
 from tsugiki.training.data.standing import DevPairs
+from tsugiki.training.data.inputs import FEWEST_TO_TUNE_ON
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stages, fingerprint
 from tsugiki.training.tuning.loop import Tuning, tune_system
 from tsugiki.training.tuning.rescoring import tune_rescoring
+from tsugiki.training.tuning.second_opinion import tune_second_opinion
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -65,6 +67,19 @@ def tune_best(
         lambda advance: {"weights": np.array(list(tune_rescoring(engine, dev, tuning, advance).values()))},
     )
     manifest.rescoring = dict(zip(engine.rescorer.features, stage.arrays["weights"].tolist(), strict=True))
+
+
+def tune_neural(engine: Engine, manifest: Manifest, dev: Sequence[DevPairs], settings: Settings, stages: Stages) -> None:
+    """Put into the manifest the weights by which the network's opinion counts, and its own scores."""
+    if not manifest.neural:
+        return
+    pairs = [pair for _, own in dev for pair in own]
+    if len(pairs) >= FEWEST_TO_TUNE_ON and settings.tuner != "none":
+        with stages.progress("Tuning the second opinion") as advance:
+            manifest.neural.weights = tune_second_opinion(engine, dev, _tuning(settings), advance)
+    scores = score_system(engine, NEURAL, pairs).scores
+    manifest.neural.dev_scores = {metric: round(score, 2) for metric, score in scores.items()}
+    stages.say(f"{NEURAL} on the dev set: BLEU {scores['bleu']:.1f}, RIBES {scores['ribes']:.1f}")
 
 
 def translate_lines(engine: Engine, options: Options | str, texts: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, TsugikiError
 from tsugiki.memory.building import build_memory
 from tsugiki.model.manifest import Manifest
-from tsugiki.model.parts import DICTIONARY, MEMORY, NETWORK, SOURCE_WORDS, TARGET_WORDS, pack_words
+from tsugiki.model.parts import DICTIONARY, MEMORY, NETWORK, NEURAL, SOURCE_WORDS, TARGET_WORDS, pack_words
 from tsugiki.training.adaptation import Base
 from tsugiki.training.alignment.stages import align, learn_orders
 from tsugiki.training.data.bitext import Reader
@@ -16,9 +16,10 @@ from tsugiki.training.data.corpus import Corpus
 from tsugiki.training.data.inputs import FEWEST_TO_TUNE_ON, read_inputs
 from tsugiki.training.data.stages import analyse
 from tsugiki.training.draft import Draft
-from tsugiki.training.finishing import rank_systems, tune_best, tune_systems
+from tsugiki.training.finishing import rank_systems, tune_best, tune_neural, tune_systems
 from tsugiki.training.kinds.stages import learn_kinds
 from tsugiki.training.lm.stages import Target, estimate_language_models, list_target_words
+from tsugiki.training.neural.stages import starting_point, train_network
 from tsugiki.training.publishing import drafting
 from tsugiki.training.rescoring.stages import fit_rescoring_network
 from tsugiki.training.rules.stages import extract_tables
@@ -34,6 +35,7 @@ PAIRS = (("en", "ja"), ("ja", "en"), ("zh", "ja"))
 def train(run: TrainingRun, executor: Executor | None = None) -> Manifest:
     """Train a model and put it at `run.out`. The heavy stages run on `executor`, or else on this machine."""
     with _explaining_write_errors(run), drafting(run.out.resolve()) as folder, started(run, executor) as work:
+        starting_point(work)  # so that a run which could not train its network fails before the long work
         draft = Draft(run, folder, _plan(work))
         inherited = set(draft.manifest.checksums)
         if work.base:
@@ -67,6 +69,7 @@ def _estimate(work: Work, draft: Draft) -> None:
     draft.add(estimate_language_models(work, corpus, target, manifest))
     draft.add(extract_tables(work, corpus, links, target, orders, manifest))
     draft.add(fit_rescoring_network(work, corpus, links, target, manifest))
+    draft.add(train_network(work, corpus, links, manifest))
     manifest.statistics |= {"pairs": corpus.sentence_count, "dev_pairs": work.inputs.dev_count}
 
 
@@ -80,12 +83,14 @@ def _tune(work: Work, draft: Draft) -> None:
         rank_systems(draft.engine(), draft.manifest, dev, stages, base)
     if tunes:
         tune_best(draft.engine(), draft.manifest, dev, run.settings, stages)
+    if dev:
+        tune_neural(draft.engine(), draft.manifest, dev, run.settings, stages)
 
 
 def _add_back_held_out(work: Work, draft: Draft, inherited: set[str]) -> None:
     """A memory is small, and every term in it counts. The network would gain too little for its time."""
     work.stages.say("Adding the held-out pairs back.")
-    for part in draft.manifest.checksums.keys() - inherited - {NETWORK}:
+    for part in draft.manifest.checksums.keys() - inherited - {NETWORK, NEURAL}:
         del draft.manifest.checksums[part]
     inputs = work.inputs._replace(corpora=[*work.inputs.corpora, *work.inputs.held_out], held_out=[])
     _estimate(work._replace(inputs=inputs), draft)
@@ -113,6 +118,9 @@ def _plan(work: Work) -> Manifest:
     else:
         has_text = any(standing.kind not in work.inputs.kinds for _, standing in work.inputs.lm_text)
         manifest = plan_model(run.settings, run.source, run.target, has_text, work.inputs.kinds)
+    if NEURAL in run.settings.backends:  # a base's network is replaced by the one that is trained from it
+        manifest.neural = None
+        manifest.checksums.pop(NEURAL, None)
     manifest.settings = run.settings.model_dump(mode="json", exclude={"credits"})
     manifest.credits = list(dict.fromkeys([*run.settings.credits, *run.data.credits, *manifest.credits]))
     manifest.statistics = (

@@ -144,6 +144,39 @@ class Settings(BaseModel):
         default=12_000_000, ge=1, description="The most target words that it reads in all."
     )
 
+    neural_width: int = Field(
+        default=256, ge=16, le=1024, multiple_of=16, description="The size of the neural backend's layers."
+    )
+    neural_layers: Listed[Annotated[int, Field(ge=1, le=24)]] = Field(
+        default=(6, 2),
+        min_length=2,
+        max_length=2,
+        description="How many layers its encoder and its decoder have.",
+    )
+    neural_vocabulary: int = Field(
+        default=8192, ge=1000, le=65_000, description="The most pieces of words that it knows of a language."
+    )
+    neural_passes: float = Field(default=8, gt=0, le=10_000, description="Times that it reads the corpus.")
+    neural_batch: int = Field(
+        default=4000, ge=50, description="Target pieces that it learns from in each step."
+    )
+    neural_rate: float | None = Field(
+        default=None,
+        gt=0,
+        le=0.1,
+        description="Its learning rate; by default 0.003, or 0.0005 from a trained one.",
+    )
+    neural_dropout: float = Field(
+        default=0,
+        ge=0,
+        le=0.5,
+        description="The share of its units left out in each step. It helps on a small corpus.",
+    )
+    neural_start: str | None = Field(
+        default=None, description="A model whose network is trained further; by default the base's, if any."
+    )
+    neural_beam: int = Field(default=4, ge=1, le=32, description="Translations that it keeps at each step.")
+
     tuner: Literal["risk", "mert", "none"] = Field(default="risk", description="How the weights are fitted.")
     tune_on: Literal["bleu", "ribes", "both"] = Field(default="bleu", description="What tuning maximises.")
     tuning_rounds: int = Field(default=4, ge=1, description="Times that the dev set is decoded.")

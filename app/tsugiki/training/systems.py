@@ -140,6 +140,10 @@ def plan_model(
         raise InputError(
             f"The corpora have {len(kinds)} kinds, and a model can tell {MOST_KINDS} apart. Join some."
         )
+    if settings.backends == ("neural",):
+        raise InputError(
+            "The neural backend needs t2s or pbmt beside it, to take over where it fails a check."
+        )
     models = [*settings.target_factors, *([TEXT_LM] if has_lm_text else [])]
     systems: dict[str, System] = {}
     if "t2s" in settings.backends:

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from decoding import SENTENCES
-from tsugiki.backends.backend import NO_DEMANDS, Search
+from tsugiki.backends.backend import Search
 from tsugiki.core.arrays import ragged, row
 from tsugiki.corpus.reading import read_corpus
-from tsugiki.engine.choosing import as_listed
 from tsugiki.engine.engine import Engine
+from tsugiki.engine.places import as_listed
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.engine.rescoring.rescorer import Rescorer
 from tsugiki.request.results import Options
@@ -16,8 +16,8 @@ from tsugiki.request.segment import Segment
 def listed(engine, texts):
     options = Options(engine.manifest.choose(quality="best"), quality="best")
     panel = engine.panel(options)
-    for prepared in panel.prepare(engine.analyze(texts, *options.systems)):
-        yield panel.listings(prepared, Search(20, wide=True, varied=True), NO_DEMANDS)
+    for case in panel.prepare(engine.analyze(texts, *options.systems)):
+        yield panel.listings(case, Search(20, wide=True, varied=True))
 
 
 def test_consensus_prefers_what_the_others_resemble():
@@ -29,7 +29,7 @@ def test_each_listed_spelling_is_ranked_once(tiny_models):
     engine = Engine(tiny_models / "en-ja")
 
     def spelled(places):
-        return [tuple(listing.candidate(number).rendering.words) for listing, number, _ in places]
+        return [tuple(listing.candidate(number).rendering.words) for listing, number, *_ in places]
 
     for listings in listed(engine, SENTENCES["en"]):
         assert sorted(spelled(engine.rescorer.rank(listings))) == sorted(set(spelled(as_listed(listings))))
@@ -41,7 +41,7 @@ def test_an_explanation_accounts_for_the_rescoring(tiny_models):
         engine.translate([Segment(SENTENCES["en"][0])], Options("t2s", 0, True, quality))
         .sentences[0]
         .explanation["rescoring"]
-        for quality in ("default", "best")
+        for quality in ("fast", "best")
     )
     assert usual is None
     assert best["features"]["t2s"] == 1

@@ -43,6 +43,8 @@ def piece_text(model: Model, prepared: Prepared, piece: Record) -> str:
 
 
 class DerivationList:
+    can_invent = False
+
     def __init__(
         self,
         decoder: "StatisticalBackend",
@@ -69,12 +71,12 @@ class DerivationList:
         """Spell a word that no rule translated."""
         sentence = self._sentence
         word, reading = sentence.words[token], sentence.readings[token] if sentence.readings else ""
+        if fixed := self._fixed.get(sentence.starts[token]):
+            return fixed
         if word in MARKERS:
             return [word]
         respeller = self._decoder.model.shared(_respeller)
-        return self._fixed.get(sentence.starts[token]) or respeller.respell(
-            word, sentence.lemmas[token], reading
-        )
+        return respeller.respell(word, sentence.lemmas[token], reading)
 
     def _words(self, number: int) -> tuple[list[Word], int]:
         """Return a derivation's words as they are written, and how many source words were unknown."""

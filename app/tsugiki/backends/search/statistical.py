@@ -43,6 +43,7 @@ class Structure(NamedTuple):
 
 class StatisticalBackend(ABC):
     depth = Depth.TREE
+    can_invent = False
 
     def __init__(self, model: Model, system: TreeSystem | PhraseSystem) -> None:
         self.model, self.system = model, system

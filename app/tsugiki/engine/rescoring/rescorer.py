@@ -1,24 +1,22 @@
-"""Ranking the translations that one or more systems list for a sentence."""
+"""Ranking the translations that the statistical backends list for a sentence."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from tsugiki.analysis.trees.head_rules import grammar_of
-from tsugiki.backends.backend import Listing
+from tsugiki.backends.backend import Listing, RuleListing
 from tsugiki.core.arrays import Doubles, Ints, Ragged, Records, concatenate, offsets_of, row, row_count, take
-from tsugiki.engine.choosing import Place, as_listed
+from tsugiki.engine.places import Place, as_listed, explain_rank
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.engine.rescoring.network import Network, log_probabilities, one_thread
 from tsugiki.engine.rescoring.questions import HEADS, RARE, Symbols, Translations, ask
 from tsugiki.engine.rescoring.stored import Lexicon, StoredNetwork, load_network
 from tsugiki.model.loading import Model
 from tsugiki.model.parts import NETWORK, unpack_words
-from tsugiki.model.systems import BackendName, System
-
-LIST_SIZE = 30
+from tsugiki.model.systems import System
 
 _VOTERS = 12  # the best translations, among which consensus decides
 _SHARPNESS = 0.15
@@ -40,7 +38,7 @@ def starting_weights(systems: Sequence[System], has_network: bool) -> dict[str, 
         for feature, weight in systems[0].weights.items()
         if all(feature in system.weights for system in systems)
     }
-    for backend in get_args(BackendName):
+    for backend in sorted({system.backend for system in systems}):
         weights |= {backend: 0.0, f"{backend}_behind": _BEHIND_WEIGHT}
     return weights | (_NETWORK_WEIGHTS if has_network else {})
 
@@ -64,13 +62,6 @@ class Rescorer:
         self._columns = {feature: column for column, feature in enumerate(weights)}
         self._judge, self._spellings = judge, spellings
 
-    def _explain(self, features: Doubles) -> dict[str, Any]:
-        return {
-            "score": round(float(features @ self.weights), 4),
-            "features": dict(zip(self.features, features.round(4).tolist(), strict=True)),
-            "weights": dict(zip(self.features, self.weights.tolist(), strict=True)),
-        }
-
     def _own_features(self, listing: Listing) -> Doubles:
         names, scores = listing.scores()
         features = np.zeros((len(listing), len(self.weights) + 1))  # the last takes those with no weight
@@ -81,7 +72,9 @@ class Rescorer:
 
     def describe(self, listings: Sequence[Listing]) -> tuple[Doubles, Ragged]:
         """Return the features and the words of all the listed translations."""
-        (tokens, *_), rows_of_words, rows_of_links = zip(*(one.numbered() for one in listings), strict=True)
+        (tokens, *_), rows_of_words, rows_of_links = zip(
+            *(cast(RuleListing, one).numbered() for one in listings), strict=True
+        )
         words, links = concatenate(rows_of_words), concatenate(rows_of_links)
         features = np.concatenate([self._own_features(listing) for listing in listings])
         for name, values in _judgements(self._judge, tokens, words, links).items() if self._judge else ():
@@ -100,7 +93,10 @@ class Rescorer:
         for number in order.tolist():
             if (spelling := row(spelled, number).tobytes()) not in seen:
                 seen.add(spelling)
-                yield places[number]._replace(rescoring=partial(self._explain, features[number]))
+                yield places[number]._replace(
+                    rescoring=partial(explain_rank, self.features, features[number], self.weights),
+                    score=scores[number],
+                )
 
 
 def _open_judge(model: Model) -> Judge:

@@ -195,3 +195,4 @@ class Scheduler:
         metrics.sentences.labels(*labels).inc(len(batch))
         metrics.source_words.labels(*labels).inc(outcome.source_words)
         metrics.unknown_words.labels(*labels).inc(outcome.unknown_words)
+        metrics.fallbacks.labels(*labels).inc(outcome.fallbacks)

@@ -21,8 +21,9 @@ SECOND_UNIT = (
 
 class Strength(IntEnum):
     HINTED = 0  # it is grounds for the fact in the other language
-    STATED = 1  # it also needs grounds there
-    KEPT = 2  # it must also show there
+    IMPLIED = 1  # it must also show there, as the age in "I am 25" must
+    STATED = 2  # it need not show there, but needs grounds there
+    KEPT = 3  # it must show there, and needs grounds there
 
 
 class Fact(NamedTuple):
@@ -73,6 +74,8 @@ _PEOPLE = _words(
     "i you he she we they who father mother dad mom son daughter brother sister wife husband child children"
     " kids baby man men woman women boy girl people person those grandfather grandmother anyone everyone"
 )
+_ONE_PERSON = _words("i he she father mother son daughter brother sister wife husband")
+_AFTER_AN_AGE = ("", ".", "!", "?", ",", "now", "today")
 # In these, a numeral is as often something else: "a second", "for the time being", "spare part".
 _IDIOMS = _words(
     "second zeroth ゼロ 零 〇 一時 一日 一点 一天 零件 二手 二进 八进 十进 十字 三角 四处 四周 五金 二度 十中"
@@ -186,7 +189,7 @@ class _Reader:
         """Tell "I am 25", "Tom is 25", "he died at 85" and "At 25, she left" from "the limit is 25"."""
         start = at - 1
         if self.words[start].lower() == "at":
-            if self.words[at + 1] == "," and self.words[at + 2].lower() in _PEOPLE:
+            if not start and self.words[at + 1] == "," and self.words[at + 2].lower() in _PEOPLE:
                 return True
             start -= 1
             if not self.words[start].startswith(("die", "retire", "marrie")):
@@ -199,6 +202,13 @@ class _Reader:
         is_name = subject.istitle() and subject.lower() not in _NO_NOUN and self.words[start + 1] != "'s"
         return subject.lower() in _PEOPLE or is_name
 
+    def _implied_age(self, at: int) -> Iterator[Fact]:
+        """A number that ends a clause about one person can hardly be anything but an age."""
+        before = [word.lower() for word in self.words[max(0, at - 3) : at]]
+        is_one_person = not _ONE_PERSON.isdisjoint(before) or (at > 1 and before[-1] == "at")
+        if is_one_person and self.words[at + 1] in _AFTER_AN_AGE and self._is_an_age(at):
+            yield Fact(at, "age", Strength.IMPLIED)
+
     def _number(self, at: int, entry: _Entry) -> Iterator[Fact]:
         word, after, value = self.words[at], self.words[at + 1], entry.value
         is_figure = word.isdigit() and (self.language == "en" or not _entry(after, self.language))
@@ -209,6 +219,7 @@ class _Reader:
             yield from (
                 Fact(at, unit, Strength.HINTED) for unit in self._bare_number(at, value, bool(entry.counter))
             )
+            yield from self._implied_age(at) if not is_loose else ()
         elif counter := _entries(self.language).get(entry.counter):
             yield from (self._unit(at, unit, value) for unit in counter.units if word not in _IDIOMS)
             yield from (Fact(at, hint, Strength.HINTED) for hint in (*counter.units, *counter.hints))
@@ -263,6 +274,7 @@ class _Reader:
             yield Fact(at, "year", Strength.HINTED)
         elif word == NUMBER and self.language == "en":
             yield from (Fact(at, unit, Strength.HINTED) for unit in self._bare_number(at, None, False))
+            yield from self._implied_age(at)
         yield from self._measure_word(at, entry)
 
 

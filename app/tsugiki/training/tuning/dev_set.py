@@ -22,6 +22,10 @@ class DevSet(NamedTuple):
     references: Sequence[Ints]
     scored_as: Ints  # for each target word, its id among the references' words
     sets: Longs  # as in Pool
+    words: Vocabulary  # those of the references
+
+    def number(self, word: str) -> int:
+        return self.words.find(word.lower())
 
 
 def read_dev_set(engine: Engine, sets: Sequence[DevPairs], systems: Sequence[str]) -> DevSet | None:
@@ -50,4 +54,5 @@ def read_dev_set(engine: Engine, sets: Sequence[DevPairs], systems: Sequence[str
         [np.array([words.add(word.lower()) for word in one.words], np.int32) for _, one, _ in usable],
         np.array([words.find(word.lower()) for word in engine.model.target_words], np.int32),
         offsets_of(np.unique([number for _, _, number in usable], return_counts=True)[1]),
+        words,
     )

@@ -1,10 +1,9 @@
-"""Tuning the weights by which `quality=best` ranks the systems' lists."""
+"""Tuning the weights by which the statistical backends' lists are ranked."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from tsugiki.backends.backend import NO_DEMANDS
 from tsugiki.core.arrays import Doubles
 from tsugiki.engine.engine import Engine
 from tsugiki.request.results import Options
@@ -24,12 +23,12 @@ def tune_rescoring(
 ) -> dict[str, float]:
     """The lists do not depend on these weights, so the dev set is decoded once."""
     options = Options(engine.manifest.choose(quality="best"), quality="best")
-    panel, rescorer = engine.panel(options), engine.rescorer
+    panel, rescorer = engine.panel(options).faithful(), engine.rescorer
     weights, share = rescorer.weights, RIBES_SHARES[tuning.metric]
     if dev := read_dev_set(engine, sets, options.systems):
         lists: list[Doubles] = []
-        for number, prepared in enumerate(panel.prepare(dev.sentences)):
-            features, words = rescorer.describe(panel.listings(prepared, panel.search, NO_DEMANDS))
+        for number, case in enumerate(panel.prepare(dev.sentences)):
+            features, words = rescorer.describe(panel.listings(case, panel.search))
             statistics = list_statistics(words, dev.scored_as, dev.references[number], share > 0)
             lists.append(np.hstack([features, statistics]))
             advance(1 / len(dev.references))

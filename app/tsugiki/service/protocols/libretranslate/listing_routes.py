@@ -40,7 +40,7 @@ async def models(request: Request) -> list[schemas.ModelSummary]:
                 schemas.ModelSystem(
                     backend=system.backend, preorder=system.preorder, scores=system.dev_scores
                 )
-                for system in entry.manifest.systems.values()
+                for system in entry.manifest.all_systems.values()
             ],
         )
         for entry in catalog.entries.values()

@@ -39,9 +39,9 @@ class Choices(Keyed):
         Preorder | Absent, Field(description="For pbmt, choose from: head-final, learned, none.")
     ] = None
     model: Annotated[str | Absent, Field(description="Choose a name from GET /models.")] = None
-    quality: Annotated[Literal["default", "best"], Field(description="Choose from: default, best.")] = (
-        "default"
-    )
+    quality: Annotated[
+        Literal["fast", "default", "best"], Field(description="Choose from: fast, default, best.")
+    ] = "default"
     formality: Annotated[
         Literal["default", "more", "less"],
         Field(description="For Japanese, choose from: default, more, less."),
@@ -133,6 +133,7 @@ class TranslateReply(BaseModel):
     backend: str | None = Field(description="Several are joined by +; null if no model was needed.")
     model: str | None = Field(description="Several are joined by +; null if no model was needed.")
     pivot: str | None = Field(None, description="The language that the text went through, if any.")
+    fallbacks: int | None = Field(None, description="How many sentences a statistical backend took over.")
     cached: bool = Field(description="Whether every sentence came from the cache.")
 
 

@@ -39,6 +39,8 @@ def _reply(asked: schemas.TranslateRequest, found: list[Translation]) -> bytes:
     reply["model"] = _joined(step.model for step in steps)
     if pivot := _joined(step.source for each in found for step in each.steps[1:]):
         reply["pivot"] = pivot
+    if fallbacks := sum(each.fallbacks for each in found):
+        reply["fallbacks"] = fallbacks
     reply["cached"] = all(each.cached for each in found)
     return orjson.dumps(reply)
 

@@ -1,0 +1,1 @@
+"""The neural backend: a small Transformer, run by CTranslate2."""

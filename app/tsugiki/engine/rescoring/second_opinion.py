@@ -1,0 +1,127 @@
+"""Ranking the statistical backends' best translations together with the neural backend's.
+
+Their own features cannot be compared, so this goes by what can be said of any translation: how likely the
+network finds it, how much of the source it covers, and how much the others agree with it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from tsugiki.analysis.sentence import Sentence
+from tsugiki.backends.backend import Listing
+from tsugiki.core.arrays import Doubles, ragged
+from tsugiki.core.vocabulary import Vocabulary
+from tsugiki.engine.checks import content_words
+from tsugiki.engine.places import Place, as_listed, explain_rank
+from tsugiki.engine.rescoring.consensus import expected_bleu
+from tsugiki.text.markers import LITERAL, MARKERS
+from tsugiki.text.rendering import Rendering
+
+Score = Callable[[Sequence[Rendering]], list[float]]
+
+STARTING_WEIGHTS = {
+    "neural_score": 1.0,  # the network's log probability
+    "words": 0.8,
+    "by_rules": 0.0,  # whether a statistical backend listed it
+    "by_network": 0.0,
+    "rules_behind": 0.3,  # how far it is below the statistical backends' first
+    "unlinked": -1.0,  # content words of the source that it has no link to
+    "unglossed": -1.0,  # those for which it has none of the words that the rules offered
+    "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
+}
+_NEURAL_SCORE, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = (
+    list(STARTING_WEIGHTS).index(name) for name in ("neural_score", "by_rules", "by_network", "rules_behind")
+)
+_STEM = 5  # letters that two forms of a word are taken to share
+
+
+class Finalists(NamedTuple):
+    places: list[Place]
+    renderings: list[Rendering]
+    features: Doubles  # the neural score is NaN where the network has not been asked yet
+
+
+def _spelling(rendering: Rendering) -> tuple[str, ...]:
+    return tuple(LITERAL if word in MARKERS else word.lower() for word in rendering.words)
+
+
+def _coverage(
+    sentence: Sentence, renderings: Sequence[Rendering], by_rules: int
+) -> Iterator[tuple[int, int]]:
+    """Yield how many content words each translation has no link to, and no gloss of."""
+    content = set(content_words(sentence))
+    glosses: dict[int, set[str]] = {}
+    for words, links in renderings[:by_rules]:
+        for start, _, at in links:
+            if start in content:
+                glosses.setdefault(start, set()).add(words[at].lower()[:_STEM])
+    for words, links in renderings:
+        stems = {word.lower()[:_STEM] for word in words}
+        yield len(content - {link.start for link in links}), sum(map(stems.isdisjoint, glosses.values()))
+
+
+def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable[Listing]) -> Finalists:
+    """A translation that both sides list counts once, as the statistical one, whose rules can be shown."""
+    rows: dict[tuple[str, ...], tuple[Place, Rendering, Doubles]] = {}
+    for place in [*by_rules, *as_listed(list(by_network))]:
+        rendering = place.listing.candidate(place.number).rendering
+        _, _, row = rows.setdefault(_spelling(rendering), (place, rendering, np.zeros(len(STARTING_WEIGHTS))))
+        if place.listing.can_invent:
+            row[_BY_NETWORK], row[_NEURAL_SCORE] = 1, place.listing.scores()[1][place.number, 0]
+        elif not row[_BY_RULES]:
+            row[_BY_RULES], row[_NEURAL_SCORE] = 1, np.nan
+            row[_RULES_BEHIND] = place.score - by_rules[0].score
+    places, renderings, own = map(list, zip(*rows.values(), strict=True))
+    features, words = np.array(own), Vocabulary()
+    numbered = ragged([[words.add(word) for word in spelling] for spelling in rows])
+    unlinked, unglossed = zip(
+        *_coverage(sentence, renderings, int(features[:, _BY_RULES].sum())), strict=True
+    )
+    shared = {
+        "words": np.diff(numbered.offsets),
+        "unlinked": unlinked,
+        "unglossed": unglossed,
+        "agreement": expected_bleu(numbered, np.full(len(rows), 0.01 / len(rows))),
+    }
+    for name, values in shared.items():
+        features[:, list(STARTING_WEIGHTS).index(name)] = values
+    return Finalists(places, renderings, features)
+
+
+def ask_network(finalists: Finalists, score: Score, rows: Sequence[int]) -> None:
+    """Fill in the neural score of those of these finalists that lack it."""
+    if rows := [row for row in rows if np.isnan(finalists.features[row, _NEURAL_SCORE])]:
+        finalists.features[rows, _NEURAL_SCORE] = score([finalists.renderings[row] for row in rows])
+
+
+class SecondOpinion:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._weights = np.array([weights.get(name, 0.0) for name in STARTING_WEIGHTS])
+
+    def rank(
+        self,
+        sentence: Sentence,
+        ranked: Iterator[Place],
+        by_network: Iterable[Listing],
+        score: Score,
+        most: int,
+    ) -> Iterator[Place]:
+        """Rank the first `most` of the statistical `ranked` with the network's own. The rest follow them."""
+        finalists = describe(sentence, list(islice(ranked, most)), by_network)
+        places, _, features = finalists
+        is_known = ~np.isnan(features[:, _NEURAL_SCORE])
+        hopeful = np.arange(len(places))
+        if is_known.any():
+            # Scoring is the dear part. It is spent only on what could win if it scored as the network's best.
+            hopes = np.nan_to_num(features, nan=features[is_known, _NEURAL_SCORE].max()) @ self._weights
+            hopeful = np.flatnonzero(hopes >= hopes[is_known].max())
+        ask_network(finalists, score, hopeful.tolist())
+        totals = features @ self._weights
+        for row in np.argsort(-totals, kind="stable").tolist():  # those with no score come last
+            why = partial(explain_rank, list(STARTING_WEIGHTS), features[row], self._weights)
+            yield places[row] if np.isnan(totals[row]) else places[row]._replace(rescoring=why)
+        yield from ranked

@@ -1,0 +1,137 @@
+"""The Transformer (Vaswani et al. 2017) that is trained, with its norms before each block.
+
+Parameters are named as CTranslate2 names them, and positions are encoded as it encodes them.
+"""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tsugiki.training.neural.examples import MOST_PIECES
+
+_HEAD_WIDTH = 64
+_FEED_FORWARD = 4  # times the width
+NORM_EPSILON = 1e-5
+
+
+class Shape(NamedTuple):
+    source_pieces: int
+    target_pieces: int
+    width: int
+    encoder_layers: int
+    decoder_layers: int
+
+    @property
+    def heads(self) -> int:
+        return max(2, self.width // _HEAD_WIDTH)
+
+
+def _silent(inputs: int, outputs: int) -> nn.Linear:
+    """A block's last matrix starts at zero, so that the network starts shallow and can take a high rate."""
+    linear = nn.Linear(inputs, outputs)
+    nn.init.zeros_(linear.weight)
+    nn.init.zeros_(linear.bias)
+    return linear
+
+
+class _FeedForward(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layer_norm = nn.LayerNorm(width, NORM_EPSILON)
+        self.linear_0 = nn.Linear(width, _FEED_FORWARD * width)
+        self.linear_1 = _silent(_FEED_FORWARD * width, width)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.linear_1(functional.relu(self.linear_0(self.layer_norm(states))))
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, heads: int) -> tuple[Tensor, Tensor]:
+    """Return the mixed values, and the first head's weights. Such small products are faster in float32."""
+    with torch.autocast(queries.device.type, enabled=False):
+        queries, keys, values = (
+            one.float().unflatten(2, (heads, -1)).transpose(1, 2) for one in (queries, keys, values)
+        )
+        weights = (queries @ keys.transpose(2, 3) / math.sqrt(keys.shape[3]) + mask).softmax(3)
+        return (weights @ values).transpose(1, 2).flatten(2), weights[:, 0]
+
+
+class _SelfAttention(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads, self.layer_norm = shape.heads, nn.LayerNorm(shape.width, NORM_EPSILON)
+        self.linear_0, self.linear_1 = (
+            nn.Linear(shape.width, 3 * shape.width),
+            _silent(shape.width, shape.width),
+        )
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        queries, keys, values = self.linear_0(self.layer_norm(states)).chunk(3, 2)
+        return self.linear_1(_attend(queries, keys, values, mask, self.heads)[0])
+
+
+class _SourceAttention(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        width = shape.width
+        self.heads, self.layer_norm = shape.heads, nn.LayerNorm(width, NORM_EPSILON)
+        self.linear_0, self.linear_1 = nn.Linear(width, width), nn.Linear(width, 2 * width)
+        self.linear_2 = _silent(width, width)
+
+    def forward(self, states: Tensor, source: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        keys, values = self.linear_1(source).chunk(2, 2)
+        mixed, weights = _attend(self.linear_0(self.layer_norm(states)), keys, values, mask, self.heads)
+        return self.linear_2(mixed), weights
+
+
+def _stack(shape: Shape, pieces: int, layers: int, reads_source: bool) -> nn.ModuleDict:
+    embeddings = nn.Embedding(pieces, shape.width)
+    nn.init.normal_(embeddings.weight, std=shape.width**-0.5)
+    stack = nn.ModuleDict({"embeddings": embeddings, "layer_norm": nn.LayerNorm(shape.width, NORM_EPSILON)})
+    for number in range(layers):
+        layer = nn.ModuleDict({"self_attention": _SelfAttention(shape), "ffn": _FeedForward(shape.width)})
+        stack[f"layer_{number}"] = layer
+        if reads_source:
+            layer["attention"] = _SourceAttention(shape)
+    return stack
+
+
+class Transformer(nn.Module):
+    positions: Tensor
+
+    def __init__(self, shape: Shape, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.shape, self.dropout = shape, nn.Dropout(dropout)
+        self.encoder = _stack(shape, shape.source_pieces, shape.encoder_layers, reads_source=False)
+        self.decoder = _stack(shape, shape.target_pieces, shape.decoder_layers, reads_source=True)
+        half = shape.width // 2
+        angles = torch.arange(1, MOST_PIECES + 4)[:, None] * 10_000 ** (-torch.arange(half) / (half - 1))
+        self.register_buffer("positions", torch.cat([angles.sin(), angles.cos()], 1), persistent=False)
+
+    def _embed(self, stack: nn.ModuleDict, pieces: Tensor) -> Tensor:
+        return stack["embeddings"](pieces) * math.sqrt(self.shape.width) + self.positions[: pieces.shape[1]]
+
+    def forward(self, source: Tensor, is_source: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the state that predicts each next piece, and the attention that is its alignment."""
+        padding = torch.where(is_source, 0.0, -math.inf)[:, None, None, :]
+        encoded = self._embed(self.encoder, source)
+        for number in range(self.shape.encoder_layers):
+            layer = self.encoder.get_submodule(f"layer_{number}").get_submodule
+            encoded = encoded + self.dropout(layer("self_attention")(encoded, padding))
+            encoded = encoded + self.dropout(layer("ffn")(encoded))
+        encoded = self.encoder["layer_norm"](encoded)
+        future = torch.full((earlier.shape[1],) * 2, -math.inf, device=earlier.device).triu(1)
+        states = self._embed(self.decoder, earlier)
+        for number in range(self.shape.decoder_layers):
+            layer = self.decoder.get_submodule(f"layer_{number}").get_submodule
+            states = states + self.dropout(layer("self_attention")(states, future))
+            mixed, alignment = layer("attention")(states, encoded, padding)
+            states = states + self.dropout(mixed)
+            states = states + self.dropout(layer("ffn")(states))
+        return self.decoder["layer_norm"](states), alignment
+
+    @property
+    def output_weights(self) -> Tensor:
+        return self.decoder.get_parameter("embeddings.weight")

@@ -1,0 +1,49 @@
+"""Tuning the weights by which statistical and neural translations are ranked together."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from tsugiki.core.arrays import Doubles, ragged
+from tsugiki.engine.engine import Engine
+from tsugiki.engine.rescoring.second_opinion import STARTING_WEIGHTS, ask_network, describe
+from tsugiki.request.results import Options
+from tsugiki.training.data.standing import DevPairs
+from tsugiki.training.stages import Advance
+from tsugiki.training.tuning.dev_set import read_dev_set
+from tsugiki.training.tuning.loop import Tuning
+from tsugiki.training.tuning.pool import RIBES_SHARES, list_statistics, new_pool
+from tsugiki.training.tuning.risk import minimum_risk
+
+_STIFFNESS = 2.0
+_FIXED = "neural_score"  # it sets the scale, and the network is asked only on the hope that more is better
+
+
+def tune_second_opinion(
+    engine: Engine, sets: Sequence[DevPairs], tuning: Tuning, advance: Advance
+) -> dict[str, float]:
+    options = Options(engine.manifest.choose(quality="default"), quality="default")
+    panel, share = engine.panel(options), RIBES_SHARES[tuning.metric]
+    assert engine.manifest.neural and panel.rescorer and panel.scorer
+    weights = np.array([engine.manifest.neural.weights[name] for name in STARTING_WEIGHTS])
+    if dev := read_dev_set(engine, sets, options.systems):
+        lists: list[Doubles] = []
+        same = np.arange(len(dev.words), dtype=np.int32)
+        for case, reference in zip(panel.prepare(dev.sentences), dev.references, strict=True):
+            listings = panel.listings(case, panel.search)
+            ranked = panel.rescorer.rank([one for one in listings if not one.can_invent])
+            by_network = [one for one in listings if one.can_invent]
+            finalists = describe(case.analysed.sentence, list(islice(ranked, panel.finalists)), by_network)
+            ask_network(
+                finalists,
+                partial(panel.scorer.score, case.prepared[panel.scorer]),
+                range(len(finalists.places)),
+            )
+            words = ragged([[dev.number(word) for word in one.words] for one in finalists.renderings])
+            lists.append(np.hstack([finalists.features, list_statistics(words, same, reference, share > 0)]))
+            advance(1 / len(dev.references))
+        free = np.array([name != _FIXED for name in STARTING_WEIGHTS])
+        weights = minimum_risk(new_pool(lists, share, dev.sets), weights, free, weights, _STIFFNESS)
+    return dict(zip(STARTING_WEIGHTS, weights.round(5).tolist(), strict=True))
