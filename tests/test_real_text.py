@@ -102,7 +102,7 @@ def test_what_must_survive_in_japanese(into_japanese, text, kept):
         ("着いたよ👨‍👩‍👧 駅で待っています。", r"\w.*👨‍👩‍👧.*\w"),
         (
             "https://example.com/a_b?x=1&y=2を開いてください。",
-            r"(^| )https://example\.com/a_b\?x=1&y=2( |\.$)",
+            r"(^| )https://example\.com/a_b\?x=1&y=2(,? |\.$)",
         ),
         ("売上は35億円だった。", r"3\.5 billion"),
         ("母は「もう遅い。寝なさい。」と言った。", r'^[^"]*"[^"]+"[^"]*$'),

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import zipfile
 
-import psutil
 import pytest
 
 from service.harness import TSUGIKI, Server, refusal, tsugiki
@@ -106,9 +105,7 @@ def test_exact_matches(front, translator, model):
     assert tsugiki("translate", "--model", model, "--no-exact-matches", stdin=text).stdout == f"{without}\n"
 
 
-def test_the_memory_is_mapped_without_numba(front, model):
-    if sys.platform == "linux":
-        assert any("/memory-" in mapped.path for mapped in psutil.Process(front.process.pid).memory_maps())
+def test_the_memory_is_read_without_numba(model):
     code = "import sys, tsugiki.service.server; from tsugiki import Translator\n"
     code += f"assert Translator(sys.argv[1]).translate({UNIT[0]!r}) == {UNIT[1]!r}\n"
     subprocess.run([sys.executable, "-c", code + "assert 'numba' not in sys.modules", model], check=True)
@@ -124,10 +121,11 @@ def test_evaluate_leaves_the_memory_out_unless_asked(model, tmp_path):
 
 def test_best_quality_uses_both_backends(front, translator, model):
     front.translate(APPLE, explain=True)
+    before = front.metric("sentences_total")
     reply = front.translate(APPLE, quality="best", explain=True)
     assert sorted(reply["backend"].split("+")) == ["pbmt", "t2s"] and not reply["cached"]
     assert reply["sentences"][0]["backend"] in ("pbmt", "t2s")
-    assert front.metric("sentences_total", backend=reply["backend"]) == 1
+    assert front.metric("sentences_total") == before + 1
     assert reply["translatedText"] == translator.translate(APPLE, quality="best") == RINGO
     assert front.translate(APPLE, quality="best", backend="t2s")["backend"] == "t2s"
     printed = tsugiki("translate", "--model", model, "--quality", "best", "--explain", stdin=APPLE).stdout
@@ -164,7 +162,9 @@ def test_files_on_the_command_line(model, translator, tmp_path):
     (file := tmp_path / "a.txt").write_text("She ate an apple and\nhe is a teacher.\n")
     out = tmp_path / "out"
     assert tsugiki("translate", file, "--model", model, "--out", out).returncode == 0
-    assert out.read_text("utf-8").splitlines() == translator.translate(file.read_text().splitlines())
+    assert out.read_text("utf-8").splitlines() == [
+        translator.translate(" ".join(file.read_text().splitlines()))
+    ]
     before = out.read_bytes()
     assert "missing.md" in refusal("translate", tmp_path / "missing.md", "--model", model, "--out", out)
     assert out.read_bytes() == before

@@ -90,7 +90,7 @@ class Checker:
         words = list(rendering.words)
         for offset, at in self._carried(rendering).items():
             words[at] = self._markers[offset]
-        return Rendering(words, rendering.links)
+        return rendering._replace(words=words)
 
     def _carried(self, rendering: Rendering) -> dict[int, int]:
         """Return where in the translation each source marker is."""

@@ -14,8 +14,8 @@ from tsugiki.model.parts import KINDS, NEURAL, Arrays
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.text.document import read_document
-from tsugiki.training.data.standing import DevPairs
 from tsugiki.training.data.inputs import FEWEST_TO_TUNE_ON
+from tsugiki.training.data.standing import DevPairs
 from tsugiki.training.settings import Settings
 from tsugiki.training.stages import Advance, Stages, fingerprint
 from tsugiki.training.tuning.loop import Tuning, tune_system
@@ -69,7 +69,9 @@ def tune_best(
     manifest.rescoring = dict(zip(engine.rescorer.features, stage.arrays["weights"].tolist(), strict=True))
 
 
-def tune_neural(engine: Engine, manifest: Manifest, dev: Sequence[DevPairs], settings: Settings, stages: Stages) -> None:
+def tune_neural(
+    engine: Engine, manifest: Manifest, dev: Sequence[DevPairs], settings: Settings, stages: Stages
+) -> None:
     """Put into the manifest the weights by which the network's opinion counts, and its own scores."""
     if not manifest.neural:
         return

@@ -1,6 +1,7 @@
 """`tsugiki train`: from corpus files to a tuned model folder, as a list of stages."""
 
 import contextlib
+import shutil
 from collections.abc import Iterator
 from concurrent.futures import Executor
 
@@ -45,9 +46,12 @@ def train(run: TrainingRun, executor: Executor | None = None) -> Manifest:
         if work.base and work.inputs.held_out:
             _add_back_held_out(work, draft, inherited)
         draft.add(_memory(work))
+        manifest = draft.finish()
         if run.stages is None:
             work.stages.drop_unused()
-        return draft.finish()
+    if run.stages is None and (work.base or MEMORY in manifest.checksums):
+        shutil.rmtree(work.stages.folder)  # no copy of a team's memory may outlive the model that holds it
+    return manifest
 
 
 def train_alignment(run: TrainingRun, executor: Executor | None = None) -> tuple[Corpus, Shards]:

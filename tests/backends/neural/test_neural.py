@@ -181,6 +181,7 @@ def test_an_adapted_model_has_a_network_and_the_users_wording_wins(folder, fixtu
     assert (manifest.checksums["neural"] == Model(folder).manifest.checksums["neural"]) == (
         backends == "pbmt"
     )
+    assert not list(tmp_path.glob(".adapted.stages"))
     adapted = Translator(run.out)
     assert "ゾルブ" in adapted.translate("The teacher saw a zorb.")
     if backends == "pbmt":

@@ -55,11 +55,11 @@ def _coverage(
     """Yield how many content words each translation has no link to, and no gloss of."""
     content = set(content_words(sentence))
     glosses: dict[int, set[str]] = {}
-    for words, links in renderings[:by_rules]:
+    for words, links, *_ in renderings[:by_rules]:
         for start, _, at in links:
             if start in content:
                 glosses.setdefault(start, set()).add(words[at].lower()[:_STEM])
-    for words, links in renderings:
+    for words, links, *_ in renderings:
         stems = {word.lower()[:_STEM] for word in words}
         yield len(content - {link.start for link in links}), sum(map(stems.isdisjoint, glosses.values()))
 
