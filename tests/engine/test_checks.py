@@ -118,7 +118,7 @@ def test_a_search_obeys_each_kind_of_demand(engine, system):
     "frame", ["Tom saw {0} in {0}.", "{0} read the {0} of {0} in the {0}", "In {0}, {0} saw {0}."]
 )
 def test_the_first_search_keeps_unnumbered_placeholders_in_order(engine, system, frame):
-    words, links = search(engine, system, frame.format(ORDERED), Demands())
+    words, links, _ = search(engine, system, frame.format(ORDERED), Demands())
     carried = sorted((at, start) for start, _, at in links if words[at] in MARKERS)
     assert [start for _, start in carried] == [
         at for at, sign in enumerate(frame.format(ORDERED)) if sign == ORDERED

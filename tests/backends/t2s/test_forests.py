@@ -87,13 +87,14 @@ def test_one_setting_bounds_the_size_of_a_forest(tiny_models):
     assert len(text.split()) - 1 == sizes[0] < sizes[1] < sizes[2]
 
 
-def test_a_clause_stands_with_and_without_its_empty_category(tiny_models):
-    _, source = prepare(forest_engine(tiny_models / "ja-en", 0.01), "t2s", "本を読みました。")
+@pytest.mark.parametrize(("text", "leaves"), [("本を読んでください。", {6, 7}), ("本を読みました。", {7})])
+def test_an_empty_category_may_be_absent_unless_it_is_i_or_you(tiny_models, text, leaves):
+    _, source = prepare(forest_engine(tiny_models / "ja-en", 0.01), "t2s", text)
     leaf_counts = {
         sum(branch is None for branch in tree.values())
         for tree in trees(source.forest, len(source.forest.nodes) - 1)
     }
-    assert leaf_counts == {6, 7}
+    assert leaf_counts == leaves
 
 
 def test_the_halves_of_an_unknown_compound_compete(tiny_models):
