@@ -84,7 +84,7 @@ def test_any_words_translate_and_each_marker_comes_out_once_with_its_link(system
     (result,) = engine.translate(
         [Segment(text)], Options(name, 2, True, data.draw(st.sampled_from(QUALITIES)))
     ).sentences
-    for words, links in result.renderings:
+    for words, links, _ in result.renderings:
         carried = [(link.start, words[link.target]) for link in links if words[link.target] in MARKERS]
         assert sorted(carried) == [
             (at, character) for at, character in enumerate(text) if character in MARKERS
