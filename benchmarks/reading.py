@@ -23,15 +23,15 @@ def _word(number: int) -> str:
     return "".join("bcdfghjklm"[int(digit)] + "a" for digit in str(number))
 
 
-def _pairs(count: int) -> Iterator[tuple[str, str]]:
+def generated_pairs(count: int) -> Iterator[tuple[str, str]]:
     for number in range(count):
         yield f"Copied 25 files to {_word(number)}.", f"{_word(number)} に 25 件をコピーしました。"
 
 
-def _write_tmx(path: Path, count: int) -> None:
+def write_tmx(path: Path, count: int) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write('<tmx version="1.4"><header/><body>\n')
-        for pair in _pairs(count):
+        for pair in generated_pairs(count):
             sides = zip(("en", "ja"), pair, strict=True)
             variants = "".join(f'<tuv xml:lang="{code}"><seg>{text}</seg></tuv>' for code, text in sides)
             file.write(f"<tu>{variants}</tu>\n")
@@ -63,9 +63,9 @@ def exact_matches(count: int) -> str:
     from tsugiki.memory.lookup import Memory
 
     arrays: dict[str, Any] = {}
-    building = _seconds(lambda: arrays.update(build_memory(_pairs(count), "en", "ja")))
+    building = _seconds(lambda: arrays.update(build_memory(generated_pairs(count), "en", "ja")))
     opening, memory = _seconds(lambda: Memory(arrays)), Memory(arrays)
-    changed = [source.replace("25", "31") for source, _ in _pairs(min(count, LOOK_UPS))]
+    changed = [source.replace("25", "31") for source, _ in generated_pairs(min(count, LOOK_UPS))]
     finding = _seconds(lambda: [memory.find(source) for source in changed]) / len(changed)
     size = sum(array.nbytes for array in arrays.values())
     return (
@@ -101,7 +101,7 @@ def main(
 ) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for count in (10_000, units):
-            _write_tmx(path := Path(folder, "memory.tmx"), count)
+            write_tmx(path := Path(folder, "memory.tmx"), count)
             _report(f"TMX of {count:,} units", stream_tmx, path)
     _report("KFTT's training set", read_table, data / "en-ja/kftt.train.tsv.xz")
     for language in ("en", "ja"):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from tsugiki.memory.store.address import database_address
+from tsugiki.memory.store.address import database_address, is_unmade
 from tsugiki.memory.store.library import Library
 from tsugiki.memory.store.records import Kind
 from tsugiki.request.steps import Value
@@ -22,7 +22,11 @@ class Storage:
     """Translating, browsing and writing have their own threads, so an import holds up only other writes."""
 
     def __init__(self, settings: Settings) -> None:
-        self._library = Library(database_address(settings.database_url))
+        self._library = Library(address := database_address(settings.database_url))
+        if not is_unmade(address):
+            from tsugiki.memory.store.database import open_database
+
+            open_database(address)  # it connects to nothing yet, but refuses a malformed address now
         self._translating, self._browsing, self._writing = (ThreadPoolExecutor(4) for _ in range(3))
 
     async def complete(self, request: Request, owner: str) -> Request:

@@ -24,8 +24,8 @@ def _is_from_another_site(request: Request, settings: Settings) -> bool:
     origin, site = request.headers.get("origin"), request.headers.get("sec-fetch-site")
     if origin is None:
         return site in ("cross-site", "same-site")
-    if origin in settings.cors_origins or f"{settings.public_url or ''}/".startswith(f"{origin}/"):
-        return not origin
+    if origin in settings.cors_origins or origin == "://".join(urlsplit(settings.public_url or "")[:2]):
+        return False
     is_own = site == "same-origin" or origin.partition("://")[2] == request.headers.get("host")
     return not (is_own and _is_fixed_host(origin))
 

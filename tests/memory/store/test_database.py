@@ -31,7 +31,7 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
     library = restored(tmp_path)
     memory = library.choose("local", "memory", None).memory("en", "ja", None)
     asked = {
-        "Copy 7 files to {dir}.": "7個を{dir}へコピーします。",
+        "Copy 7 of these files to {dir}.": "7個を{dir}へコピーします。",
         "Quit": "終了",
         "Wait here.": "ここで待つ。",
     }

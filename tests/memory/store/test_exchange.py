@@ -60,7 +60,8 @@ def test_any_text_comes_back_and_no_cell_is_a_formula(tmp_path_factory, drafts):
 def test_an_export_that_a_spreadsheet_saved_again(tmp_path):
     rows = csv.reader(io.StringIO(exported(tmp_path, AWKWARD, "memory", "csv").read_text("utf-8-sig")))
     with (path := tmp_path / "saved.CSV").open("w", encoding="utf-16", newline="") as file:
-        csv.writer(file, delimiter=";").writerows([["Our memory"], [], *rows, ["", "", "", ""]])
+        moved = [["Our memory"], [], *(row[::-1] for row in rows), ["", "", "", ""]]
+        csv.writer(file, delimiter=";", lineterminator="\r").writerows(moved)
     assert imported(path) == AWKWARD
 
 

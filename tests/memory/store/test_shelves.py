@@ -53,7 +53,7 @@ def test_it_matches_as_a_models_memory_does(memories, recall, monkeypatch):
     shapes = [
         ("Page {}", "{}ページ"),
         ("Go to {}. Wait there.", "{}へ行く。そこで待つ。"),
-        ("Hi {}", "やあ{}"),
+        ("Hi {}, it is good to see you again", "やあ{}"),
     ]
     values = ["1", "2", "30", "%s", "{name}"]
     pairs = [
@@ -97,7 +97,9 @@ def test_a_term_has_one_translation(glossaries, library, owner):
 
 
 def test_searching(memories):
-    memories.add_all("m", [draft("100% done", "完了"), draft("Not DONE", "未完了"), draft("a_b", "甲\\乙")])
+    memories.add_all(
+        "m", [draft("100% done", "完了"), draft("Not DONE", "未完了"), draft('a_b "null"', "甲\\乙")]
+    )
     for words, ids in (("done", [2, 1]), ("%", [1]), ("_", [3]), ("\\", [3]), ("未完", [2]), ("x\0y", [])):
         assert [unit.id for unit in memories.search("m", words)] == ids
     assert [unit.id for unit in memories.search("m", before=3, limit=1)] == [2]

@@ -17,8 +17,8 @@ CREATE TABLE collections (
 	CONSTRAINT collections_uuid UNIQUE (uuid),
 	CONSTRAINT collections_name UNIQUE (owner, kind, name)
 );
-INSERT INTO "collections" VALUES(1,'14e6cd35-37c0-4428-9308-d6bd16bba355','local','memory','default','2027-01-02 20:03:12.267446','2027-01-02 20:03:13.627344',6);
-INSERT INTO "collections" VALUES(2,'7d88d847-cb3f-4c5d-9a3d-67df972744ac','team','glossary','terms','2027-01-02 20:03:13.660767','2027-01-02 20:03:13.660767',1);
+INSERT INTO "collections" VALUES(1,'987f0289-c7ae-4185-a8e7-70a99e6fa087','local','memory','default','2027-01-02 20:17:36.649431','2027-01-02 20:17:37.438400',6);
+INSERT INTO "collections" VALUES(2,'9baebd8b-808a-4f84-9bfe-fe7b769e1c28','team','glossary','terms','2027-01-02 20:17:37.462953','2027-01-02 20:17:37.462953',1);
 CREATE TABLE directions (
 	collection INTEGER NOT NULL,
 	source TEXT NOT NULL,
@@ -50,8 +50,9 @@ CREATE TABLE unit_keys (
  WITHOUT ROWID
 
 ;
-INSERT INTO "unit_keys" VALUES(1,-889579076903765884,1,1);
-INSERT INTO "unit_keys" VALUES(1,2035580413120886623,1,1);
+INSERT INTO "unit_keys" VALUES(1,-2722125986495570447,0,1);
+INSERT INTO "unit_keys" VALUES(1,1007704386978380277,1,1);
+INSERT INTO "unit_keys" VALUES(1,1617065407630171736,1,1);
 INSERT INTO "unit_keys" VALUES(1,-2382589509113852078,1,2);
 INSERT INTO "unit_keys" VALUES(1,-2382589509113852078,1,3);
 INSERT INTO "unit_keys" VALUES(1,-667855685865492173,0,5);
@@ -69,11 +70,11 @@ CREATE TABLE units (
 	PRIMARY KEY (collection, id),
 	FOREIGN KEY(collection) REFERENCES collections (id)
 );
-INSERT INTO "units" VALUES(1,1,'en','ja','Copy 3 files to {path}.','3個を{path}へコピーします。','2027-01-02 20:03:12.267446');
-INSERT INTO "units" VALUES(1,2,'en','ja','Quit','やめる','2027-01-02 20:03:12.328531');
-INSERT INTO "units" VALUES(1,3,'en','ja','Quit','終了','2027-01-02 20:03:12.336898');
-INSERT INTO "units" VALUES(1,5,'en','ja','Sit down. Wait here.','座る。ここで待つ。','2027-01-02 20:03:12.349181');
-INSERT INTO "units" VALUES(2,1,'zh','ja','苹果','りんご','2027-01-02 20:03:13.660767');
+INSERT INTO "units" VALUES(1,1,'en','ja','Copy 3 of these files to {path}.','3個を{path}へコピーします。','2027-01-02 20:17:36.649431');
+INSERT INTO "units" VALUES(1,2,'en','ja','Quit','やめる','2027-01-02 20:17:36.680743');
+INSERT INTO "units" VALUES(1,3,'en','ja','Quit','終了','2027-01-02 20:17:36.694560');
+INSERT INTO "units" VALUES(1,5,'en','ja','Sit down. Wait here.','座る。ここで待つ。','2027-01-02 20:17:36.717913');
+INSERT INTO "units" VALUES(2,1,'zh','ja','苹果','りんご','2027-01-02 20:17:37.462953');
 CREATE INDEX unit_keys_unit ON unit_keys (collection, unit);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('collections',2);

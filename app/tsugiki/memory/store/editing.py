@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, func, insert, select, update
+import orjson
+from sqlalchemy import Connection, Table, delete, func, insert, select, text, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from tsugiki.errors import InputError
@@ -60,11 +61,15 @@ class Editor:
         self._connection.execute(dialect.insert(collections).on_conflict_do_nothing(), row | row_times)
 
     def _insert(self, table: Table, rows: Sequence[dict[str, Any]]) -> None:
-        statement: Any = insert(table).values(collection=self._id)
-        if self._connection.dialect.name == "postgresql":
-            statement = statement.returning(table.c.collection)  # only then are many rows sent at once
-        if rows:
-            self._connection.execute(statement, rows)
+        if not (rows := [{"collection": self._id, **row} for row in rows]):
+            return
+        if self._connection.dialect.name == "sqlite":
+            self._connection.execute(insert(table), rows)
+            return
+        # The driver handles each parameter in Python, so all the rows go as one.
+        given = f"json_populate_recordset(CAST(NULL AS {table.name}), CAST(CAST(:rows AS text) AS json))"
+        statement = text(f"INSERT INTO {table.name} SELECT * FROM {given}")
+        self._connection.execute(statement, {"rows": orjson.dumps(rows).decode()})
 
     def add(self, drafts: Iterable[Draft], renews: bool) -> Iterable[tuple[Unit, bool]]:
         """Store checked drafts, later ones as newer. Yield each one's unit, and whether that is new.

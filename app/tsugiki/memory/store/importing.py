@@ -4,13 +4,16 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from tsugiki.corpus.reading import iterate_pairs, one_line, summary
 from tsugiki.errors import InputError
 from tsugiki.formats.common.languages import code_language
 from tsugiki.formats.files.opening import lines, read_text, unpacked_name
 from tsugiki.formats.files.xml_stream import stream_elements
+from tsugiki.formats.pairs.columns import cell
 from tsugiki.formats.pairs.units import Skip
 from tsugiki.formats.registry import peek
 from tsugiki.formats.tmx import children_by_language
@@ -22,24 +25,41 @@ from tsugiki.memory.store.exporting import CSV_HEADER, FORMULA, TBX_MARK, TMX_MA
 from tsugiki.memory.store.records import Direction, Draft, Kind
 from tsugiki.text.document import SOURCES, TARGETS
 
-# A spreadsheet may have saved it again, with quotes or another delimiter.
-_OWN_HEADER = re.compile('(?im)^"?{}"?([,;\t|])"?{}"?\\1"?{}"?\\1"?{}\\b.*\n?'.format(*CSV_HEADER))
-_HEADER_WITHIN = 2000  # characters
+_MARK_WITHIN = 2000  # bytes
+_HEADER_WITHIN = 20  # lines
 
 
-def _own_table(path: Path, text: str, header: re.Match[str]) -> Iterator[Draft]:
-    rows = csv.reader(lines(text[header.end() :]), delimiter=header[1], skipinitialspace=True, strict=True)
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    columns: list[int]  # where each of CSV_HEADER stands
+
+
+def _own_header(text: str) -> _Header | None:
+    """A spreadsheet may have saved the file again, with a title, another delimiter or columns moved."""
+    for number, line in enumerate(islice(lines(text), _HEADER_WITHIN), 1):
+        for delimiter in ",;\t|":
+            names = [cell.strip('" \r\n').lower().replace(" ", "_") for cell in line.split(delimiter)]
+            if set(names) >= set(CSV_HEADER):
+                return _Header(number, delimiter, [names.index(name) for name in CSV_HEADER])
+    return None
+
+
+def _own_table(path: Path, text: str, header: _Header) -> Iterator[Draft]:
+    body = islice(lines(text), header.line, None)
+    rows = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     try:
-        for cells in rows:
-            if not any(map(str.strip, cells)):
+        for row in rows:
+            if not any(map(str.strip, row)):
                 continue
-            if len(cells) < 4 or not all(re.fullmatch("[a-z]{2,3}", code_language(c)) for c in cells[2:4]):
+            cells = [cell(row, column) for column in header.columns]
+            source, target = map(code_language, cells[2:])
+            if not re.fullmatch("[a-z]{2,3} [a-z]{2,3}", f"{source} {target}"):
                 raise csv.Error("a row needs a text, its translation, and the codes of their two languages")
-            sides = (cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in cells[:2])
-            yield Draft(code_language(cells[2]), code_language(cells[3]), *sides)
+            sides = (side[1:] if side[:1] == "'" and FORMULA.match(side) else side for side in cells[:2])
+            yield Draft(source, target, *sides)
     except csv.Error as error:
-        line = text.count("\n", 0, header.end()) + rows.line_num
-        raise InputError(f"{path}, line {line}: {error}.") from error
+        raise InputError(f"{path}, line {header.line + rows.line_num}: {error}.") from error
 
 
 def _own_xml(path: Path) -> Iterator[Draft]:
@@ -58,9 +78,9 @@ def _own_xml(path: Path) -> Iterator[Draft]:
 
 def _own_export(path: Path) -> Iterator[Draft] | None:
     if path.is_file() and unpacked_name(path).suffix.lower() in (".csv", ".tsv", ".txt"):
-        header = _OWN_HEADER.search(text := read_text(path), 0, _HEADER_WITHIN)
+        header = _own_header(text := read_text(path))
         return _own_table(path, text, header) if header else None
-    head = peek(path).content[:_HEADER_WITHIN]
+    head = peek(path).content[:_MARK_WITHIN]
     return _own_xml(path) if TMX_MARK.encode() in head or TBX_MARK.encode() in head else None
 
 

@@ -5,6 +5,8 @@ from tsugiki.memory.sentences import sentence_pairs
 from tsugiki.memory.store.records import Draft, Kind
 from tsugiki.memory.variables import normal
 
+_OPENING = 24  # characters
+
 
 def key_in(source: str, target: str, key_text: str) -> int:
     return key_of(f"{source} {target} {key_text}") - 2**63  # SQL's integers are signed
@@ -15,14 +17,24 @@ def own_key(draft: Draft) -> int:
     return key_in(draft.source, draft.target, normal(draft.text))
 
 
+def opening_key(source: str, target: str, template: str) -> int | None:
+    """Return the key that all texts share whose templates, the last of their `key_texts`, open alike.
+
+    The text layer asks for each run of sentences from a place, and this rules them all out with one query.
+    """
+    return key_in(source, target, f"\0{template[:_OPENING]}") if len(template) >= _OPENING else None
+
+
 def keys_of(draft: Draft, kind: Kind) -> dict[int, bool]:
-    """Return each key, and whether it stands for the whole unit and not for one of its sentences."""
+    """Return each key, and whether it stands for the whole unit, and not for a sentence or an opening."""
     if kind == "glossary":
         return {own_key(draft): True}
     source, target, text, translation = draft
     cut = [(sentence, False) for sentence, _ in sentence_pairs(text, translation, source, target)]
-    return {
-        key_in(source, target, key_text): whole
-        for part, whole in [*cut, (text, True)]
-        for key_text in key_texts(part)
-    }
+    keys: dict[int, bool] = {}
+    for part, whole in [*cut, (text, True)]:
+        texts = key_texts(part)
+        keys |= {key_in(source, target, key_text): whole for key_text in texts}
+        if (opening := opening_key(source, target, texts[-1])) is not None:
+            keys[opening] = False
+    return keys

@@ -6,17 +6,18 @@ one. A glossary is matched against every word, so it is held whole until it chan
 
 import threading
 from collections.abc import Iterator
+from functools import cache, partial
 
 from cachetools import LRUCache, cached
 
 from tsugiki.memory.glossary.terms import Glossary
 from tsugiki.memory.layers import Layers, Ranked
-from tsugiki.memory.lookup import find_match
+from tsugiki.memory.lookup import find_match, key_texts
 from tsugiki.memory.sentences import sentence_pairs
 from tsugiki.memory.store.address import Address
 from tsugiki.memory.store.database import open_database
-from tsugiki.memory.store.keys import key_in
-from tsugiki.memory.store.queries import all_units, under_key
+from tsugiki.memory.store.keys import key_in, opening_key
+from tsugiki.memory.store.queries import all_units, has_key, under_key
 from tsugiki.memory.store.records import LONGEST_UNIT, Collection
 from tsugiki.text.wording import Units
 
@@ -27,8 +28,14 @@ def stored_memory(
     address: Address, collection: Collection, source: str, target: str, older: Units | None
 ) -> Units:
     database = open_database(address)
+    is_known = cache(partial(has_key, database, collection))
 
     def find(text: str) -> Ranked | None:
+        if len(text) > 2 * LONGEST_UNIT:
+            return None
+        opening = opening_key(source, target, key_texts(text)[-1])
+        if opening is not None and not is_known(opening):
+            return None
         ranks: dict[tuple[str, str], int] = {}
 
         def candidates(key_text: str) -> Iterator[tuple[str, str]]:

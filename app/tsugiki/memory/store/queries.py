@@ -25,6 +25,12 @@ _UNDER_KEY = (
     .order_by(unit_keys.c.whole.desc(), unit_keys.c.unit.desc())
     .limit(MOST_TRIED)
 )
+_HAS_KEY = (
+    select(unit_keys.c.unit)
+    .where(unit_keys.c.collection == bindparam("collection"), unit_keys.c.key == bindparam("key"))
+    .order_by(unit_keys.c.whole, unit_keys.c.unit)  # so that PostgreSQL uses the index, however common a key
+    .limit(1)
+)
 
 
 def is_named(owner: str, kind: Kind, name: str | None) -> Any:
@@ -51,6 +57,10 @@ def find_collections(database: Database, owner: str, kind: Kind, name: str | Non
 def under_key(database: Database, collection: Collection, key: int) -> Sequence[Any]:
     """Return the id, wholeness, text and translation of the best units under a key, best first."""
     return database.rows(_UNDER_KEY, {"collection": collection.id, "key": key})
+
+
+def has_key(database: Database, collection: Collection, key: int) -> bool:
+    return bool(database.rows(_HAS_KEY, {"collection": collection.id, "key": key}))
 
 
 def _units_of(collection: Collection, source: str | None, target: str | None) -> Select[Any]:

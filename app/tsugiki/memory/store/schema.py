@@ -78,7 +78,7 @@ unit_keys = Table(
     metadata,
     Column("collection", Integer, primary_key=True),
     Column("key", BigInteger, primary_key=True),
-    Column("whole", Boolean, primary_key=True),  # false if it is the key of one sentence of a longer unit
+    Column("whole", Boolean, primary_key=True),  # false for the key of a sentence or an opening
     Column("unit", BigInteger, primary_key=True),
     Index("unit_keys_unit", "collection", "unit"),
     sqlite_with_rowid=False,
