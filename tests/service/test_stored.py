@@ -195,3 +195,15 @@ def test_a_mistyped_key_stops_the_server(wrong):
     with pytest.raises(InputError, match="TSUGIKI_API_KEYS") as refused:
         read_settings(api_keys="key", **wrong)
     assert "secret" not in str(refused.value)
+
+
+def test_every_file_of_a_folder_gets_the_memory_that_was_asked_for(translator, tmp_path):
+    translator.suggest("Filed.", "既定。", "en", "ja")
+    translator.suggest("Filed.", "指名。", "en", "ja", memory="named")
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.md").write_text("Filed.")
+    found = {}
+    for memory in (None, "named", "none"):
+        translator.translate_folder(folder, out := tmp_path / f"out{len(found)}", "en", "ja", memory=memory)
+        found[memory] = next(out.iterdir()).read_text("utf-8")
+    assert found[None] == "既定。" and found["named"] == "指名。" and len(set(found.values())) == 3
