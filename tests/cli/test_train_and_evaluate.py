@@ -25,6 +25,22 @@ def test_train_takes_a_recipe_and_settings(fixtures, tmp_path):
     assert manifest.statistics["dev_pairs"] == 48 and any((tmp_path / "s").iterdir())
 
 
+def test_a_recipe_and_a_weighted_file_can_be_aligned_without_making_a_model(fixtures, tmp_path):
+    (recipe := tmp_path / "recipe.toml").write_text('[[corpora]]\nfiles = "corp*.tsv"\n')
+    options = (
+        "--recipe",
+        recipe,
+        "--data",
+        fixtures,
+        "--weight",
+        f"{fixtures / 'dev.tsv'}=3",
+        "--align-only",
+    )
+    done = tsugiki("train", *PAIR, "--out", tmp_path / "m", *options)
+    assert done.returncode == 0 and "317 pairs read" in done.stderr, done.stderr
+    assert "Aligning:" in done.stderr and "Extracting" not in done.stderr and not (tmp_path / "m").exists()
+
+
 def test_a_full_disk_leaves_the_old_model_whole(fixtures, tiny_models, tmp_path):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
