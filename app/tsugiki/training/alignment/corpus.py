@@ -1,7 +1,7 @@
 """Aligning a corpus of any size, with its source already as near to the target's order as we can get it.
 
-The models are trained in memory on a sample. If there is more, one pass over the blocks counts all their
-word pairs under those models, and a last pass draws the links.
+The models are trained in memory on a sample. If there is more, passes over the blocks count all their word
+pairs under the models so far, and a last pass draws the links.
 """
 
 import unicodedata
@@ -28,6 +28,7 @@ Translations = Iterable[tuple[str, str, float]]  # a source word, a target word,
 
 SAMPLE_TOKENS = 3_000_000  # of both sides together
 
+_RECOUNTS = 2
 _MOST_WORD_PAIRS = 8_000_000
 
 
@@ -174,7 +175,7 @@ def align_corpus(
 ) -> Iterator[Ragged]:
     """Yield the links of each block."""
     size = int(corpus.blocks["tokens"].sum())
-    passes, sampled = 1 + (size > SAMPLE_TOKENS), plan.iterations * min(size, SAMPLE_TOKENS)
+    passes, sampled = 1 + _RECOUNTS * (size > SAMPLE_TOKENS), plan.iterations * min(size, SAMPLE_TOKENS)
     work = sampled + passes * size
 
     def tasks(known: Sequence[Knowledge]) -> Iterator[_Task]:
@@ -188,6 +189,6 @@ def align_corpus(
         sample, view_of(sample, order), evidence, plan, lambda done: advance(done * sampled / work)
     )
     del sample
-    if passes > 1:
+    for _ in range(passes - 1):
         known = _summed(workers.compiled(_recount_block, tasks(known)), known)
     yield from workers.compiled(_link_block, tasks(known))
