@@ -6,6 +6,7 @@ import os
 import random
 import re
 import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -23,6 +24,10 @@ from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import read_settings
 
 DOCS = Path(__file__).parents[1] / "docs"
+# Read at the start of a run, since the checkout may move on during a long one.
+_COMMIT = subprocess.run(
+    ["git", "rev-parse", "--short", "HEAD"], cwd=DOCS, capture_output=True, text=True
+).stdout.strip()
 
 
 class Task(NamedTuple):
@@ -115,26 +120,23 @@ def timed_training(arguments: Sequence[object], out: Path) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
 
 
-def best_quality(engine: Engine) -> Options:
-    return Options(engine.manifest.choose(quality="best"), quality="best")
+def options_at(engine: Engine, quality: str, backend: str = "auto") -> Options:
+    """Return what a request with this quality and backend asks of the model."""
+    return Options(engine.manifest.choose(backend, quality=quality), quality=quality)
 
 
-def measure(engine: Engine, system: Options | str, test: Path, timed_on: Sequence[str] = ()) -> Outcome:
-    """Speed is that on the first 500 test sentences, unless other texts are given."""
+def measure(engine: Engine, system: Options | str, test: Path, most: int | None = None) -> Outcome:
+    """Score and time a test set, or `most` of its pairs. A name means that system alone, at `fast`."""
     pairs = read_corpus([test], engine.manifest.source, engine.manifest.target).pairs
-
-    texts = [source for source, _ in pairs]
-    outputs, timed = (
-        translate_lines(engine, system, texts),
-        timed_on or texts[:500],
-    )  # which loads all it needs
+    if most and most < len(pairs):
+        pairs = random.Random(1).sample(pairs, most)
+    texts, references = zip(*pairs, strict=True)
+    translate_lines(engine, system, texts[:50])  # loads what it needs
     gc.collect()
     started = time.process_time()
-    translate_lines(engine, system, timed)
-    speed = len(timed) / (time.process_time() - started)
-    report = evaluate(
-        outputs, [reference for _, reference in pairs], engine.manifest.target, ["bleu", "ribes"]
-    )
+    outputs = translate_lines(engine, system, texts)
+    speed = len(texts) / (time.process_time() - started)
+    report = evaluate(outputs, references, engine.manifest.target, ["bleu", "ribes"])
     return Outcome(report, speed, engine.manifest)
 
 
@@ -146,13 +148,25 @@ def against(baseline: Report, report: Report, metric: str = "bleu") -> str:
     return f"{report.scores[metric]:.1f} ({difference:+.1f}{'*' if p_value < 0.05 else ''})"
 
 
-def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table, and put it between the page's `<!-- name -->` and `<!-- /name -->` if it has them."""
+def show(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Print a table in Markdown, and return it."""
     table = "".join(
         f"| {' | '.join(map(str, cells))} |\n" for cells in (header, ["---"] * len(header), *rows)
     )
     print(f"{name}\n{table}", flush=True)
-    path = DOCS / page
-    if path.exists():
-        between = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
-        path.write_text(between.sub(lambda _: table, path.read_text(encoding="utf-8")), encoding="utf-8")
+    return table
+
+
+def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, and put it between the page's `<!-- name -->` and `<!-- /name -->`, with the commit."""
+    table, path = (
+        show(name, header, rows) + (f"\n*Measured at commit {_COMMIT}.*\n" if _COMMIT else ""),
+        DOCS / page,
+    )
+    between = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
+    text, places = between.subn(lambda _: table, path.read_text(encoding="utf-8"))
+    if not places:
+        print(
+            f"{path} has no place for this table: add <!-- {name} --> and <!-- /{name} -->.", file=sys.stderr
+        )
+    path.write_text(text, encoding="utf-8")

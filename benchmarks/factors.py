@@ -1,4 +1,4 @@
-"""Tables 3 to 7 of the paper on factored models, with rows of our own, written into docs/factors.md."""
+"""Oda and Akiba's tables on factored models, with rows of our own, into docs/experiments/factors.md."""
 
 import time
 from pathlib import Path
@@ -12,7 +12,7 @@ from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.text.spans import protect
 
-PAGE = "factors.md"
+PAGE = "experiments/factors.md"
 PAIRS = ("en-ja", "ja-en")
 BASELINE = {"source_factors": "surface", "target_factors": "surface"}
 # Each row's changes to the baseline, and the paper's BLEU into Japanese and into English.

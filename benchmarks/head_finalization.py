@@ -1,4 +1,4 @@
-"""The two tables of Han et al. (2012) on our Chinese-Japanese data, written into docs/chinese.md."""
+"""The two tables of Han et al. (2012) on our Chinese-Japanese data, into docs/experiments/chinese.md."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ from tsugiki.evaluation.report import Report, evaluate
 from tsugiki.training.finishing import translate_lines
 from word_order import Aligned, align, system_tau, tau
 
-PAGE = "chinese.md"
+PAGE = "experiments/chinese.md"
 ORDERS = ("none", "head-final-plain", "head-final", "learned-alone", "learned")
 METRICS = ("bleu", "ribes", "ter", "wer")
 CORPORA = ("tatoeba.train.tsv.xz", "jec.train.tsv", "docs.train.tsv.xz")

@@ -1,6 +1,6 @@
-"""Train on all of KFTT with default settings, and write the scores and the cost into docs/performance.md."""
+"""Train on all of KFTT with default settings, into docs/experiments/kftt.md."""
 
-from experiments import against, argument_parser, best_quality, english_task, measure, publish, timed_training
+from experiments import against, argument_parser, english_task, measure, options_at, publish, timed_training
 from tsugiki.engine.engine import Engine
 
 
@@ -13,19 +13,20 @@ def main() -> None:
     cost = timed_training([*task.train, "-s", task.source, "-t", task.target, "--dev", task.dev], out)
     engine = Engine(out)
     outcomes = {name: measure(engine, name, task.test) for name in engine.manifest.systems}
-    outcomes["`quality=best`"] = measure(engine, best_quality(engine), task.test)
-    default = outcomes[engine.manifest.choose()].report
+    for quality in ("default", "best"):
+        outcomes[f"`quality={quality}`"] = measure(engine, options_at(engine, quality), task.test)
+    first = next(iter(outcomes.values())).report
     rows = [
         [
             name,
-            *(against(default, outcome.report, metric) for metric in ("bleu", "ribes")),
+            *(against(first, outcome.report, metric) for metric in ("bleu", "ribes")),
             f"{outcome.sentences_per_second:,.0f}",
         ]
         for name, outcome in outcomes.items()
     ]
     rows.append([f"Training: {cost.cpu_seconds / 60:.0f} CPU-minutes, {cost.gigabytes:.1f} GB", "", "", ""])
     header = [arguments.pair, "BLEU", "RIBES", "Sentences/s"]
-    publish("performance.md", f"kftt-{arguments.pair}", header, rows)
+    publish("experiments/kftt.md", f"kftt-{arguments.pair}", header, rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
 """The docs' plots. They need matplotlib, from the extra `benchmarks`."""
 
+import statistics
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
@@ -13,18 +16,45 @@ def _save(figure: Figure, name: str) -> None:
     figure.savefig(DOCS / "images" / name, dpi=90)
 
 
-def quality_and_speed(panels: Mapping[str, Mapping[str, tuple[float, float]]], name: str) -> None:
-    """One panel for each pair, with a labelled point of speed and BLEU for each system."""
-    figure = Figure((11, 4.2), layout="constrained")
-    for axes, (title, points) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
-        for label, (speed, bleu) in points.items():
-            axes.scatter(speed, bleu, color="grey" if "alone" in label else "tab:green")
-            axes.annotate(
-                label, (speed, bleu), xytext=(0, 6), textcoords="offset points", ha="center", fontsize=8
-            )
-        axes.set(title=title, xscale="log", xlabel="sentences per CPU-second", ylabel="BLEU")
+class Curve(NamedTuple):
+    """One system at several search widths."""
+
+    label: str
+    is_peer: bool
+    uses_trees: bool
+    is_matched: bool
+    points: Sequence[tuple[int, Sequence[float], float, bool]]  # width, speeds, BLEU, and if it is the usual
+
+
+def _draw(axes: Axes, curve: Curve) -> None:
+    colour = "tab:orange" if curve.uses_trees else "tab:green" if curve.is_matched else "tab:blue"
+    widths, passes, scores, usual = zip(*curve.points, strict=True)
+    speeds = [statistics.median(each) for each in passes]
+    style = {"linestyle": "--", "marker": "s"} if curve.is_peer else {"marker": "o"}
+    axes.plot(speeds, scores, color=colour, label=curve.label, markersize=4, **style)
+    axes.hlines(scores, [*map(min, passes)], [*map(max, passes)], colour, linewidth=1)
+    for width, point, is_usual in zip(widths, zip(speeds, scores, strict=True), usual, strict=True):
+        offset = (0, 7) if curve.is_peer or not curve.uses_trees else (0, -14)
+        axes.annotate(width, point, offset, textcoords="offset points", ha="center", fontsize=8, color=colour)
+        if is_usual:
+            axes.scatter(*point, s=110, facecolors="none", edgecolors=colour)
+
+
+def quality_and_speed(panels: Mapping[str, Sequence[Curve]], name: str) -> None:
+    """One panel for each pair, with a line of BLEU against speed for each system."""
+    figure = Figure((11, 5), layout="constrained")
+    all_axes = figure.subplots(1, len(panels), sharex=True)
+    for axes, (title, lines) in zip(all_axes, panels.items(), strict=True):
+        for curve in lines:
+            _draw(axes, curve)
+        axes.set(title=title, xscale="log", xlabel="sentences per CPU-second, decoding alone", ylabel="BLEU")
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter())
-        axes.margins(0.2)
+        axes.margins(0.08)
+        axes.grid(alpha=0.3)
+    figure.suptitle(
+        "Numbers are search widths. Rings mark the usual ones, and bars the spread of passes.", size=9
+    )
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
     _save(figure, name)
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from experiments import against, argument_parser, best_quality, measure, publish
+from experiments import against, argument_parser, measure, options_at, publish
 from tsugiki.engine.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 
@@ -10,6 +10,12 @@ SHIPPED_TESTS = {
     "en-ja": ("en-ja/tatoeba.test", "en-ja/flores.dev"),
     "ja-en": ("en-ja/tatoeba.test", "en-ja/flores.dev"),
     "zh-ja": ("zh-ja/tatoeba.test", "zh-ja/docs.test", "zh-ja/pud.dev"),
+}
+COLUMNS = {  # each one's quality and backend
+    "`fast`, pbmt": ("fast", "pbmt"),
+    "`fast`, t2s": ("fast", "t2s"),
+    "`default`": ("default", "auto"),
+    "`best`": ("best", "auto"),
 }
 
 
@@ -19,25 +25,29 @@ def megabytes(folder: Path) -> str:
 
 def main() -> None:
     parser = argument_parser(__doc__)
+    parser.add_argument("--sample", type=int, metavar="N", help="score only N sentences of each test set")
     parser.add_argument("--unpruned", type=Path, help="a folder of models trained with larger sizes")
     arguments, rows, pruning = parser.parse_args(), [], []
     for pair, tests in SHIPPED_TESTS.items():
         engine = Engine(SHIPPED_MODELS / pair)
-        choices = {name: engine.manifest.choose(name) for name in ("pbmt", "t2s")}
+        choices = {name: options_at(engine, *choice) for name, choice in COLUMNS.items()}
         for test in (arguments.data / f"{name}.tsv" for name in tests):
-            outcomes = {name: measure(engine, system, test) for name, system in choices.items()}
-            default = outcomes[engine.manifest.systems[engine.manifest.choose()].backend].report
-            outcomes["best"] = measure(engine, best_quality(engine), test)
+            outcomes = {
+                name: measure(engine, options, test, arguments.sample) for name, options in choices.items()
+            }
+            fast = next(
+                outcomes[name].report for name in choices if choices[name] == options_at(engine, "fast")
+            )
             cells = [
-                f"{against(default, outcome.report)} at {outcome.sentences_per_second:,.0f}/s"
+                f"{against(fast, outcome.report)} at {outcome.sentences_per_second:,.0f}/s"
                 for outcome in outcomes.values()
             ]
-            rows.append([pair, f"`{test.stem}`", *cells])
+            rows.append([pair, f"`{test.stem}`", f"{len(fast.references):,}", *cells])
             if arguments.unpruned and (whole := arguments.unpruned / pair).is_dir():
-                report = measure(Engine(whole), engine.manifest.choose(), test).report
+                report = measure(Engine(whole), options_at(engine, "fast"), test, arguments.sample).report
                 sizes = megabytes(engine.model.folder), megabytes(whole)
-                pruning.append([pair, f"`{test.stem}`", against(default, report), *sizes])
-    publish("models.md", "shipped", ["Model", "Test", "pbmt", "t2s", "`quality=best`"], rows)
+                pruning.append([pair, f"`{test.stem}`", against(fast, report), *sizes])
+    publish("models.md", "shipped", ["Model", "Test", "Sentences", *COLUMNS], rows)
     if pruning:
         publish(
             "models.md", "pruning", ["Model", "Test", "BLEU unpruned", "MB shipped", "MB unpruned"], pruning

@@ -1,4 +1,4 @@
-"""The settings of Neubig's talk, varied one at a time in both directions, into docs/tree-to-string.md."""
+"""The settings of Neubig's talk, varied one at a time, into docs/experiments/tree-to-string.md."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,7 @@ from experiments import Outcome, Task, against, argument_parser, english_task, m
 from plots import differences
 from tsugiki.paths import SHIPPED_MODELS
 
-PAGE = "tree-to-string.md"
+PAGE = "experiments/tree-to-string.md"
 PAIRS = ("en-ja", "ja-en")
 # One tree and one LM, so that each row shows one thing.
 BASE = {"backends": "t2s", "forest_size": 0, "target_factors": "surface", "tuning_rounds": 3}
