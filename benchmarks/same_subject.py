@@ -1,6 +1,6 @@
 """How often the shipped ja-en states the right I or you, written into docs/empty-categories.md."""
 
-from experiments import argument_parser, best_quality, publish
+from experiments import argument_parser, options_at, publish
 from preordering import person_kept
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine.engine import Engine
@@ -16,7 +16,7 @@ def main() -> None:
     arguments, engine = parser.parse_args(), Engine(SHIPPED_MODELS / "ja-en")
     systems = {name: engine.manifest.choose(name) for name in ("pbmt", "t2s")}
     rows = []
-    for name, system in (systems | ({"best": best_quality(engine)} if arguments.best else {})).items():
+    for name, system in (systems | ({"best": options_at(engine, "best")} if arguments.best else {})).items():
         rows.append([name])
         for test in (arguments.data / "en-ja" / f"{name}.tsv" for name in TESTS):
             sources = [source for source, _ in read_corpus([test], "ja", "en").pairs]
