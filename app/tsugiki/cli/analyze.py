@@ -13,11 +13,12 @@ def analyze(
     file: options.InputFile = None,
     format: Annotated[
         Literal["conllu", "tree", "tokens"] | None,
-        Option(help="By default conllu, or tokens with --preorder."),
+        Option(help="What to print. The default is conllu, or tokens with --preorder."),
     ] = None,
     preorder: options.Preorder = None,
     binarize: Annotated[
-        Literal["head", "left", "right", "none", "dependency"], Option(help="The shape of trees.")
+        Literal["head", "left", "right", "none", "dependency"],
+        Option(help="With --format tree, how to split a phrase that has many children."),
     ] = "head",
     model: options.Model = None,
     analyzer: options.Analyzer = "onnx",

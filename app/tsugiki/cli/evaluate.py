@@ -83,9 +83,11 @@ def evaluate(
         ),
     ] = None,
     metrics: Annotated[
-        str, Option(metavar="NAMES", help="TER is slow on long sentences.")
+        str, Option(metavar="NAMES", help="The scores to compute. TER is slow on long sentences.")
     ] = "bleu,ribes,ter,wer,chrf",
-    examples: Annotated[int, Option(min=0, metavar="N", help="Sentences to show from a comparison.")] = 5,
+    examples: Annotated[
+        int, Option(min=0, metavar="N", help="With --against, show the N sentences that gain and lose most.")
+    ] = 5,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,

@@ -1,4 +1,7 @@
-"""BLEU (Papineni et al. 2002) over word ids, with sacreBLEU's default smoothing."""
+"""BLEU (Papineni et al. 2002): how many runs of one to four words a translation shares with its reference.
+
+Words are integer ids. A length of run with no match at all is smoothed as sacreBLEU does by default.
+"""
 
 import math
 
@@ -18,7 +21,7 @@ BLEU_STATISTICS = REFERENCE_LENGTH + 1
 def _occurrences(
     hypothesis: NDArray[np.int32], start: int, words: NDArray[np.int32], before: int
 ) -> tuple[int, int, int, int]:
-    """Count how often the 1- to 4-grams at `start` begin in `words` ahead of position `before`."""
+    """Count the copies of the hypothesis's 1- to 4-grams at `start` that begin in words[:before]."""
     unigrams = bigrams = trigrams = fourgrams = 0
     first = hypothesis[start]
     for at in range(before):

@@ -22,7 +22,7 @@ def _sacrebleu(language: str) -> BLEU:
 
 
 def scoring_text(text: str, language: str) -> str:
-    """Fold width, and the case of English."""
+    """Turn full-width letters and digits into ASCII, and English into lower case."""
     text = fold_width(text).replace("\0", " ").rstrip()  # MeCab would stop at a NUL
     return text.lower() if _sacrebleu(language).lowercase else text
 
@@ -38,7 +38,7 @@ def word_ids(words: Sequence[str], vocabulary: dict[str, int]) -> NDArray[np.int
 
 
 def signature(language: str) -> str:
-    """Describe the convention, in sacreBLEU's manner."""
+    """Return a line that states how the scores were computed, in the form that sacreBLEU uses."""
     settings = _sacrebleu(language)
     case = "lc" if settings.lowercase else "mixed"
     tokeniser = settings.tokenizer_signature

@@ -1,4 +1,8 @@
-"""Each metric as statistics per sentence, and a function of their sum that gives 0 to 100."""
+"""The metrics, all in one shape.
+
+A metric gives a few numbers for each sentence, called its statistics, and turns their sum over a test set
+into a score. So a bootstrap can score any sample of the sentences without reading their text again.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -16,7 +20,7 @@ _CHRF = CHRF()
 
 
 class Segment(NamedTuple):
-    """A hypothesis or reference, prepared for scoring."""
+    """A translation (the hypothesis) or its reference, prepared for scoring."""
 
     text: str
     words: list[str]
@@ -58,6 +62,7 @@ def _chrf(statistics: NDArray[np.float64]) -> float:
 
 
 def _percentage(statistics: NDArray[np.float64]) -> float:
+    """Return a count as a percentage of a total. Any errors against an empty reference score 100."""
     part, whole = statistics
     return 100 * float(part / whole if whole else part > 0)
 

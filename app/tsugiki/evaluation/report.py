@@ -31,6 +31,8 @@ class Report:
 
 
 class Comparison(NamedTuple):
+    """How two systems differ on one metric. A p-value below 0.05 is unlikely to be chance."""
+
     difference: float  # the second system's score less the first's
     p_value: float
 
@@ -94,7 +96,11 @@ def _shared_metrics(a: Report, b: Report) -> list[str]:
 
 
 def compare(a: Report, b: Report, seed: int = 0, samples: int = 1000) -> dict[str, Comparison]:
-    """Run a two-sided paired bootstrap on each metric that both reports hold."""
+    """Say how far `b` is from `a` on each metric that both hold, and how likely that is to be chance.
+
+    This is a two-sided paired bootstrap: it draws `samples` test sets from the real one, with replacement,
+    and scores both systems on each.
+    """
     differences = {name: b.scores[name] - a.scores[name] for name in _shared_metrics(a, b)}
     as_extreme = dict.fromkeys(differences, 0)
     random = np.random.default_rng(seed)

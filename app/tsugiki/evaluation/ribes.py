@@ -1,4 +1,8 @@
-"""RIBES (Isozaki et al. 2010) over word ids: rank correlation of word order, for distant languages."""
+"""RIBES (Isozaki et al. 2010): how far a translation's words are in the same order as its reference's.
+
+Each word of the translation is first matched to one position in the reference. A word that occurs several
+times is told from its copies by its neighbours, which is what most of this module does.
+"""
 
 import math
 from typing import NamedTuple
@@ -15,14 +19,20 @@ NEVER = 1 << 30
 
 
 class Runs(NamedTuple):
-    """For each shift of one sentence against another, the latest stretch on which they agree."""
+    """Remembers matching stretches, so that their words need not be compared again.
+
+    Entry s is the latest stretch of the hypothesis that equals the other sentence when that is shifted by s.
+    """
 
     start: NDArray[np.int32]
     end: NDArray[np.int32]
 
 
 class Context(NamedTuple):
-    """How many neighbours on one side a word shares with its best and second-best occurrence."""
+    """Of a word's occurrences in a sentence, the one whose neighbours on one side match its own furthest.
+
+    `best` is how many neighbours match there, and `second` how many match at the runner-up.
+    """
 
     position: int
     best: int
@@ -31,6 +41,7 @@ class Context(NamedTuple):
 
 @kernel
 def _offer(context: Context, position: int, shared: int) -> Context:
+    """Return the context updated with another occurrence, at which `shared` neighbours match."""
     if shared > context.best:
         return Context(position, shared, context.best)
     return Context(context.position, context.best, max(context.second, shared))

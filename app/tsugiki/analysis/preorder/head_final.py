@@ -1,4 +1,8 @@
-"""Head finalization (Isozaki et al. 2010; Han et al. 2012): each language's rules, as a table of roles."""
+"""Head finalization: rules that move each phrase's head to its end, where Japanese has it.
+
+The rules follow Isozaki et al. (2010) for English and Han et al. (2012) for Chinese. They are written in
+terms of the roles that `analysis/trees/` gives to words.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -12,12 +16,12 @@ BEFORE, AFTER, IN_PLACE = range(3)
 
 
 class HeadFinalRules(NamedTuple):
-    """Every phrase's head goes last, but for these roles."""
+    """One language's exceptions. A dependent whose role is not listed here goes before its head."""
 
-    in_place: tuple[str, ...] = ()
+    in_place: tuple[str, ...] = ()  # dependents that stay on the side where the source has them
     after: tuple[str, ...] = ()  # dependents that follow their head in Japanese
     dropped: tuple[str, ...] = ()  # words that Japanese lacks
-    particles: Mapping[str, str] = {}  # what stands for the particle that Japanese puts after such a phrase
+    particles: Mapping[str, str] = {}  # a token to insert after such a phrase, for its Japanese particle
 
 
 HEAD_FINAL_RULES = {
@@ -50,7 +54,7 @@ PLAIN_RULES = {"zh": HeadFinalRules()}
 
 
 def rules_for(language: str, kind: str) -> HeadFinalRules | None:
-    """Return the rules that a kind of preordering applies, or builds on."""
+    """Return the rules that a kind of preordering applies or builds on, or None if it uses no rules."""
     if kind in ("none", "learned-alone"):
         return None
     refined = HEAD_FINAL_RULES.get(language)

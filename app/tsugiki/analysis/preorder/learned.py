@@ -1,4 +1,7 @@
-"""A linear classifier that keeps or swaps the children of each node (after Hoshino et al. 2015)."""
+"""Learned preordering (after Hoshino et al. 2015).
+
+At each node of a sentence's binary tree, a linear classifier decides whether the two children change places.
+"""
 
 from typing import Any
 
@@ -18,9 +21,10 @@ def _hash(template: int, first: Any, second: Any, third: Any) -> int:
 
 @routine
 def node_features(tokens: Records, tree: Records, role_symbols: Ints, by_rule: Flags) -> Ints:
-    """Return the weights that each node of a head-outward tree switches on.
+    """Return a row of features for each node of a head-outward tree, each as the index of its weight.
 
-    `by_rule` is the rules' choice. Stored models depend on these features and their order.
+    A feature is a hash of the joining phrase's role and two facts about its context. `by_rule` says at which
+    nodes the head-final rules would swap. Stored models depend on these features and their order.
     """
     size = len(tokens)
     features = np.zeros((len(tree), FEATURE_COUNT), np.int32)
@@ -69,6 +73,7 @@ def node_features(tokens: Records, tree: Records, role_symbols: Ints, by_rule: F
 
 @routine
 def learned_swaps(features: Ints, weights: Floats) -> Flags:
+    """Say at which nodes the children change places: those whose features' weights add up to over zero."""
     swaps = np.zeros(len(features), np.bool_)
     for number in range(len(features) // 2 + 1, len(features)):
         total = 0.0

@@ -1,7 +1,7 @@
-"""Arranging a sentence's tokens, by rules, by a classifier, or not at all.
+"""Putting a sentence's tokens into a new order, by rules, by a classifier, or not at all.
 
-An arrangement is a list of slots. In a sentence of n tokens, slot i is token i, and slot n + i is the
-pseudo-particle after the phrase that token i heads.
+The new order is a list of slots. In a sentence of n tokens, slot i is token i. Slot n + i is a token that is
+inserted after the phrase that token i heads, to stand for the particle that Japanese has there.
 """
 
 from collections.abc import Callable
@@ -20,7 +20,10 @@ from tsugiki.core.vocabulary import symbol
 
 
 class Preorderer(NamedTuple):
-    """The four arrays after `attachments` are indexed by role."""
+    """One way to reorder a language, as compiled code reads it.
+
+    The four arrays after `attachments` have an entry for each role.
+    """
 
     attachments: Attachments
     placements: Ints
@@ -34,7 +37,7 @@ class Preorderer(NamedTuple):
 def new_preorderer(
     language: str, rules: HeadFinalRules | None, word_id: Callable[[str], int], weights: Floats | None = None
 ) -> Preorderer:
-    """With neither rules nor weights, everything stays in place."""
+    """Make a preorderer from rules, a classifier's weights, or both. With neither, no word moves."""
     grammar = grammar_of(language)
     rules = rules or HeadFinalRules(in_place=tuple(grammar.roles))
     particles = {role: word_id(symbol("particle", name)) for role, name in rules.particles.items()}
@@ -51,6 +54,7 @@ def new_preorderer(
 
 @routine
 def rule_swaps(preorderer: Preorderer, tokens: Records, tree: Records) -> Flags:
+    """Say at which nodes the head-final rules make the two children change places."""
     swaps = np.zeros(len(tree), np.bool_)
     for number in range(len(tokens), len(tree)):
         node = tree[number]
@@ -61,6 +65,7 @@ def rule_swaps(preorderer: Preorderer, tokens: Records, tree: Records) -> Flags:
 
 @routine
 def _arrange_one(preorderer: Preorderer, tokens: Records, slots: Ints) -> int:
+    """Write one sentence's new order into `slots`, and return how many slots that took."""
     size = len(tokens)
     tree = build_tree(tokens, preorderer.attachments, HEAD_OUTWARD)
     swaps = rule_swaps(preorderer, tokens, tree)

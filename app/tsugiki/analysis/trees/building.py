@@ -9,8 +9,9 @@ from tsugiki.analysis.trees.grammar import Attachments
 from tsugiki.core.arrays import NONE, Ints, Records
 from tsugiki.core.compiled import kernel, routine
 
-# With `none` each phrase is one wide node. With `dependency` a head and all its dependents are, labelled by
-# the head's role; the inner links of its chain have the head's category.
+# docs/tree-to-string.md describes the shapes. The last two have wide nodes, with more than two children.
+# With `none`, a wide node is a phrase. With `dependency`, it is a head with all its dependents: the top of
+# its chain is labelled with the head's role, and the links below with the head's category.
 SHAPES = ("head", "left", "right", "none", "dependency")
 HEAD_OUTWARD, LEFT, RIGHT, FLAT, DEPENDENCY = range(len(SHAPES))
 
@@ -30,7 +31,7 @@ NODE = np.dtype(
 
 
 class _Phrase(NamedTuple):
-    """The node under construction: its children so far are parts[ends[0]:ends[1]]."""
+    """The phrase that is being built. Its children so far are the nodes parts[ends[0]:ends[1]]."""
 
     nodes: Records
     parts: Ints
@@ -41,6 +42,7 @@ class _Phrase(NamedTuple):
 
 @kernel
 def dominates(heads: Ints, ancestor: int, token: int) -> bool:
+    """Say whether `token` is `ancestor`, or depends on it directly or through other words."""
     while token != ROOT and token != ancestor:
         token = heads[token]
     return token == ancestor
@@ -48,7 +50,11 @@ def dominates(heads: Ints, ancestor: int, token: int) -> bool:
 
 @kernel
 def make_projective(heads: Ints) -> None:
-    """Lift each arc that spans a stranger to the head's head, shortest first (Nivre and Nilsson 2005)."""
+    """Change `heads` so that no two dependencies cross, and every phrase is an unbroken stretch of words.
+
+    A word that is separated from its head by a word of another phrase is attached to its head's head instead.
+    The shortest such dependency goes first (Nivre and Nilsson 2005).
+    """
     while True:
         lifted, shortest = NONE, len(heads)
         for token in range(len(heads)):
@@ -64,7 +70,7 @@ def make_projective(heads: Ints) -> None:
 
 @kernel
 def _close(phrase: _Phrase, label: int, head: int, dependent: int) -> None:
-    """Join the parts into one node, which becomes the only part."""
+    """Join the phrase's children so far under one node, which becomes its only child."""
     parts, ends = phrase.parts, phrase.ends
     while ends[1] - ends[0] > 1:
         at = ends[1] - 2 if phrase.shape == RIGHT else ends[0]
@@ -82,7 +88,10 @@ def _close(phrase: _Phrase, label: int, head: int, dependent: int) -> None:
 
 @kernel
 def _lowest_rank(tokens: Records, heads: Ints, rules: Attachments, head: int, start: int, side: int) -> int:
-    """Return the lowest rank of the dependents from `start` outward, so that none holds up a farther one."""
+    """Return the lowest rank among the head's dependents on one side, from `start` outward.
+
+    Nearer dependents must join first, so a near one takes the rank of a farther one that is more urgent.
+    """
     lowest = np.iinfo(np.int32).max
     for token in range(start, len(heads) if side else -1, 1 if side else -1):
         if heads[token] == head:

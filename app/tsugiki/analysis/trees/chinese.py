@@ -1,4 +1,4 @@
-"""Head rules for Chinese."""
+"""Head rules for Chinese: the order in which dependents join their head. `grammar.py` explains a role."""
 
 from tsugiki.analysis.sentence import ROOT, Sentence
 from tsugiki.analysis.trees.grammar import WORD, Role
@@ -42,6 +42,7 @@ _PAUSES = ("，", ",", "；", ";", "：", ":")
 
 
 def _before_head(role: str, word: str, tag: str) -> str:
+    """Return the role of a word that stands before its head."""
     if word in _ADVERBS and role in ("advmod", "aux", "mark"):
         return _ADVERBS[word]
     if role in ("case", "mark") and word in _SUBORDINATORS and (role, word) != ("case", "以"):
@@ -56,6 +57,7 @@ def _before_head(role: str, word: str, tag: str) -> str:
 
 
 def refine(sentence: Sentence, roles: list[str]) -> None:
+    """Replace a relation with a finer role wherever Japanese would put the word in another place."""
     words, tags, heads = sentence.words, sentence.xpos, sentence.heads
     last_objects = {head: at for at, head in enumerate(heads) if roles[at] in ("obj", "iobj")}
     pause = -1  # the latest comma or colon

@@ -16,7 +16,7 @@ class Constituent(TypedDict, total=False):
 
 
 def nest(nodes: Records, grammar: Grammar, shape: str) -> Constituent:
-    """Turn NODE records into nested constituents, opening the chains that store wide nodes."""
+    """Turn NODE records into nested constituents. A wide node, stored as a chain, gets its children back."""
     built: list[list[Constituent]] = []
     for left, right, label, token in nodes[["left", "right", "label", "head"]].tolist():
         if left == NONE:

@@ -1,4 +1,4 @@
-"""Head rules for English."""
+"""Head rules for English: the order in which dependents join their head. `grammar.py` explains a role."""
 
 from tsugiki.analysis.sentence import ROOT, Sentence
 from tsugiki.analysis.trees.grammar import WORD, Role
@@ -41,6 +41,7 @@ def _is_command(sentence: Sentence, roles: list[str], root: int) -> bool:
 
 
 def refine(sentence: Sentence, roles: list[str]) -> None:
+    """Replace a relation with a finer role where the word matters, as with an article or a negation."""
     with_subject = {
         head for head, role in zip(sentence.heads, roles, strict=True) if role in ("nsubj", "expl")
     }

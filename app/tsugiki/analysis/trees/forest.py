@@ -1,4 +1,7 @@
-"""Packed forests: several trees over one sentence, with nodes of the same span and label merged."""
+"""A packed forest: several trees over one sentence, in which a phrase that they share is stored once.
+
+A node is a span of words with a label. Each of its branches is one way to divide it into two nodes.
+"""
 
 from typing import NamedTuple
 
@@ -26,7 +29,10 @@ _MASK = (1 << _FIELD) - 1
 
 
 class Forest(NamedTuple):
-    """Children come before their parents, and the root is last. A tree scores the sum of its branches."""
+    """The nodes are sorted so that children come before their parents, and the root is last.
+
+    The score of a tree in the forest is the sum of its branches' scores.
+    """
 
     nodes: Records
     branches: Records
@@ -34,13 +40,16 @@ class Forest(NamedTuple):
 
 @kernel
 def node_key(start: int, end: int, label: int) -> int:
-    """Name a node. Shorter spans sort first."""
+    """Pack a node's span and label into one integer, such that shorter spans sort first."""
     return (np.int64(end - start) << _FIELD | start) << _FIELD | label + 1  # type: ignore[return-value]
 
 
 @routine
 def pack(root: int, loose: Records, label_symbols: Ints) -> Forest:
-    """Merge LOOSE_BRANCH records, which name nodes by key. Of equal branches the best score stands."""
+    """Make a forest from LOOSE_BRANCH records, which refer to their nodes by `node_key`.
+
+    A branch that comes from several trees is kept once, with the best of its scores.
+    """
     named = np.empty(2 * len(loose) + 1, np.int64)
     named[-1] = root
     for number, branch in enumerate(loose):

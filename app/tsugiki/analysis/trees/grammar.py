@@ -21,7 +21,11 @@ _PHRASES = {"N": "NP", "V": "VP", "A": "AP", "ADV": "ADVP", "NUM": "NP"}
 
 
 class Role(NamedTuple):
-    """Of the nearest dependents on the left and on the right, the one with the lower rank joins first."""
+    """When a dependent joins its head, and what the resulting phrase is called.
+
+    It has one rank for when it stands left of its head, and one for the right. Of the nearest dependents on
+    the two sides, the one with the lower rank joins first.
+    """
 
     left_rank: int
     right_rank: int
@@ -30,7 +34,7 @@ class Role(NamedTuple):
 
 
 class Attachments(NamedTuple):
-    """A grammar for compiled code."""
+    """A language's head rules as arrays, which compiled code can read."""
 
     ranks: Ints  # [role, side]
     labels: Ints  # [role, label before]
@@ -60,7 +64,7 @@ class Grammar:
         self._refine = refine
 
     def shown_label(self, label: str, shape: str, is_leaf: bool) -> str | None:
-        """Return None for a node that is only part of a dependency node."""
+        """Return the label to show to people, or None if the node is only a link inside a wide node."""
         return label if shape != "dependency" or is_leaf or label in self.roles else None
 
     def role_names(self, sentence: Sentence) -> list[str]:
@@ -70,9 +74,10 @@ class Grammar:
 
 
 def _relabel(role: Role, old: str) -> str:
+    """Return a phrase's label after a dependent with this role has joined it."""
     if role.label == WORD:
         return old
     if role.label == PHRASE:
         return _PHRASES.get(old, old)
-    # A verb that joins after the subject is inverted.
+    # An auxiliary that joins after the subject stands before it, as in a question.
     return "SQ" if role.label == "VP" and old in ("S", "SQ") else role.label

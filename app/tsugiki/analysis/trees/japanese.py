@@ -1,4 +1,4 @@
-"""Head rules for Japanese."""
+"""Head rules for Japanese: the order in which dependents join their head. `grammar.py` explains a role."""
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.trees.grammar import WORD, Role
@@ -21,6 +21,7 @@ ROLES = {
 
 
 def refine(sentence: Sentence, roles: list[str]) -> None:
+    """Give the commonest particles roles of their own, and treat markers that act as endings as such."""
     for at, (role, word, tag) in enumerate(zip(roles, sentence.words, sentence.xpos, strict=True)):
         if role == "case" and word in _PARTICLES:
             roles[at] = f"case:{word}"

@@ -27,7 +27,11 @@ class TreeStyle(NamedTuple):
 
 
 class Doubts(NamedTuple):
-    """What the analysis was unsure of. Token i covers the lattice positions bounds[i]:bounds[i + 1]."""
+    """What the analysis was unsure of, from which the rival trees are made.
+
+    The forest counts positions and not tokens, so that a word can be cut in two. Token i covers the positions
+    bounds[i]:bounds[i + 1].
+    """
 
     bounds: Ints
     arc_scores: Floats  # as in Sentence, over the parser's own tokens
@@ -40,7 +44,7 @@ class Doubts(NamedTuple):
 
 @routine
 def _rival_arcs(tokens: Records, doubts: Doubts) -> Records:
-    """Return the likeliest changes of one head, each scored against the best tree."""
+    """Return the likeliest ways to give one word another head, with their log odds against the best tree."""
     places, scores = doubts.parsed_tokens, doubts.arc_scores
     size = len(scores)
     columns, heads = np.zeros(len(tokens) + 1, np.int64), np.empty(len(tokens), np.int32)
@@ -78,7 +82,11 @@ def _key(tree: Records, number: int, bounds: Ints, root_label: int) -> int:
 
 @kernel
 def _add_tree(tree: Records, bounds: Ints, score: float, best: Records, out: Records, count: int) -> int:
-    """Append the branches that out[:len(best) // 2], the best tree's, lack. They share the tree's score."""
+    """Append to `out` those of a tree's branches that the best tree lacks, and return the new count.
+
+    The best tree must be added first, so that its branches are out[:len(best) // 2]. `score` is divided
+    evenly among the new branches, so a derivation that uses them all pays it once.
+    """
     first, root_label = count, best[-1].label
     for number in range(len(tree) // 2 + 1, len(tree)):
         branch = out[count]
@@ -100,6 +108,7 @@ def _add_tree(tree: Records, bounds: Ints, score: float, best: Records, out: Rec
 
 @routine
 def _reattached(tokens: Records, dependent: int, head: int) -> Records:
+    """Return the tokens with `dependent` under `head`. If `head` was below it, the two change places."""
     changed, above = tokens.copy(), head
     while above > ROOT and above != dependent:
         above = tokens[above].head
@@ -112,6 +121,7 @@ def _reattached(tokens: Records, dependent: int, head: int) -> Records:
 
 @routine
 def _without(tokens: Records, bounds: Ints, absent: int) -> tuple[Records, Ints]:
+    """Return the tokens and their bounds with one token left out. The next token takes its positions."""
     fewer, merged = tokens[1:].copy(), bounds[1:].copy()
     for at in range(absent):
         fewer[at] = tokens[at]
@@ -124,7 +134,10 @@ def _without(tokens: Records, bounds: Ints, absent: int) -> tuple[Records, Ints]
 
 @routine
 def build_forest(tokens: Records, style: TreeStyle, doubts: Doubts) -> Forest:
-    """With no doubts, this is the one tree. An optional token must have a head and no dependent."""
+    """Return the best tree merged with its rivals. If there are no doubts, the forest is that one tree.
+
+    An optional token must have a head and no dependent.
+    """
     rules, bounds = style.attachments, doubts.bounds
     best, arcs = build_tree(tokens, rules, style.shape), _rival_arcs(tokens, doubts)
     loose = np.empty((1 + len(arcs) + len(doubts.optional)) * len(tokens) + len(doubts.cuts), LOOSE_BRANCH)

@@ -26,7 +26,8 @@ TOKEN = np.dtype(
 def encode_tokens(sentences: Sequence[Sentence], grammar: Grammar, word_id: Callable[[str], int]) -> Ragged:
     """Return a row of TOKEN records for each sentence.
 
-    Words are looked up in lower case, but those tagged NNP first as they stand: May is not may, nor US us.
+    Words are looked up in lower case. A word that is tagged as a name is first tried with its capitals, so
+    that the month May is not taken for the verb may.
     """
     rows = [
         (
@@ -52,5 +53,5 @@ def encode_tokens(sentences: Sequence[Sentence], grammar: Grammar, word_id: Call
 
 
 def label_symbols(grammar: Grammar, word_id: Callable[[str], int]) -> Ints:
-    """Return the source symbol that stands for each label as a variable of a rule."""
+    """Return, for each phrase label, the source symbol that stands for a gap with that label in a rule."""
     return np.array([word_id(symbol("label", label)) for label in grammar.labels], np.int32)

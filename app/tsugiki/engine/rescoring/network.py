@@ -23,7 +23,11 @@ class Network(NamedTuple):
 
 
 class Pass(NamedTuple):
-    """Rows share most of their symbols, so each slot's distinct ones are multiplied once."""
+    """What the network computed for a batch of rows.
+
+    The rows are about translations of one sentence, so a slot holds the same symbol in many of them. The
+    first layer's product is therefore computed once for each distinct symbol of a slot, and then reused.
+    """
 
     symbols: Ints  # those of slot s are symbols[bounds[s]:bounds[s + 1]]
     bounds: Ints
