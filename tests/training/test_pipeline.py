@@ -265,6 +265,8 @@ def test_adapting_again_merges_the_memories_and_the_newer_wins(run, tiny_models,
         "上書き保存する",
     ]
     stages = tmp_path / ".model.stages"
+    assert not stages.exists()
+    train(run(corpus=first, backends="t2s")._replace(dev=()))
     assert {path.stat().st_mode & 0o077 for path in (stages, *stages.iterdir())} == {0}
 
 
