@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from tsugiki.translator import Translator
 
 __all__ = ["Translator"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # ONNX Runtime reports to Microsoft unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -13,6 +13,7 @@ from tsugiki.backends.search.tables import StoredTable
 from tsugiki.core.arrays import offsets_of
 from tsugiki.core.costs import COST_STEP
 from tsugiki.engine.rescoring.rescorer import starting_weights
+from tsugiki.engine.rescoring.second_opinion import RULES_FIRST
 from tsugiki.errors import InputError
 from tsugiki.memory.building import stored_pairs
 from tsugiki.model.loading import Model
@@ -25,7 +26,6 @@ _LARGE_MEMORY = 800  # pairs; from here on it can teach word classes, word pairs
 # How far the starting weights lean towards a memory of each size.
 _SIZES = (100, 30_000)
 _LM_SHARES = (0.5, 0.85)  # of the weight of the base's LMs
-_RULES_FIRST, _RULES_ORDER = 30.0, 1.5
 _RULE_BONUSES = (0.5, 1.5)  # in nats
 
 
@@ -97,8 +97,8 @@ class Base:
             weights[f"{first}_rules"] -= bonus * nat
             system.dev_scores = {}
         manifest.rescoring = self._rescoring(manifest, 1 - share) if keeps_network else {}
-        if manifest.neural:  # it has not read the memory, so it must not outvote the rules that have
-            manifest.neural.weights |= {"by_rules": _RULES_FIRST, "rules_behind": _RULES_ORDER}
+        if manifest.neural:
+            manifest.neural.weights = dict(RULES_FIRST)
         for part in (SOURCE_WORDS, TARGET_WORDS, MEMORY, *(() if keeps_network else (NETWORK,))):
             manifest.checksums.pop(part, None)
         return manifest

@@ -33,6 +33,8 @@ STARTING_WEIGHTS = {
     "unglossed": -1.0,  # those for which it has none of the words that the rules offered
     "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
 }
+# For an adapted model, until tuning says otherwise. A network finds a team's own terms very unlikely.
+RULES_FIRST = dict.fromkeys(STARTING_WEIGHTS, 0.0) | {"by_rules": 1000.0, "rules_behind": 1.0}
 _NEURAL_SCORE, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = (
     list(STARTING_WEIGHTS).index(name) for name in ("neural_score", "by_rules", "by_network", "rules_behind")
 )

@@ -7,7 +7,7 @@ from functools import partial
 from tsugiki.analysis.source import Depth
 from tsugiki.backends.neural.backend import SOURCE_PIECES, TARGET_PIECES, read_files
 from tsugiki.backends.neural.word_pieces import Cutter
-from tsugiki.engine.rescoring.second_opinion import STARTING_WEIGHTS
+from tsugiki.engine.rescoring.second_opinion import RULES_FIRST, STARTING_WEIGHTS
 from tsugiki.errors import InputError
 from tsugiki.model.catalog import model_folder
 from tsugiki.model.loading import Model
@@ -130,6 +130,6 @@ def train_network(work: Work, corpus: Corpus, links: Shards, manifest: Manifest)
             path.unlink()
     files = export(network, *pieces) | dict(zip((SOURCE_PIECES, TARGET_PIECES), models, strict=True))
     manifest.neural = NeuralSystem(
-        files=list(files), beam=settings.neural_beam, weights=dict(STARTING_WEIGHTS)
+        files=list(files), beam=settings.neural_beam, weights=dict(RULES_FIRST if work.base else STARTING_WEIGHTS)
     )
     yield NEURAL, pack_files(files)

@@ -26,8 +26,8 @@ def tune_second_opinion(
 ) -> dict[str, float]:
     options = Options(engine.manifest.choose(quality="default"), quality="default")
     panel, share = engine.panel(options), RIBES_SHARES[tuning.metric]
-    assert engine.manifest.neural and panel.rescorer and panel.scorer
-    weights = np.array([engine.manifest.neural.weights[name] for name in STARTING_WEIGHTS])
+    assert panel.rescorer and panel.scorer
+    weights = np.array(list(STARTING_WEIGHTS.values()))
     if dev := read_dev_set(engine, sets, options.systems):
         lists: list[Doubles] = []
         same = np.arange(len(dev.words), dtype=np.int32)
