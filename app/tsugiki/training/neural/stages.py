@@ -130,6 +130,8 @@ def train_network(work: Work, corpus: Corpus, links: Shards, manifest: Manifest)
             path.unlink()
     files = export(network, *pieces) | dict(zip((SOURCE_PIECES, TARGET_PIECES), models, strict=True))
     manifest.neural = NeuralSystem(
-        files=list(files), beam=settings.neural_beam, weights=dict(RULES_FIRST if work.base else STARTING_WEIGHTS)
+        files=list(files),
+        beam=settings.neural_beam,
+        weights=dict(RULES_FIRST if work.base else STARTING_WEIGHTS),
     )
     yield NEURAL, pack_files(files)
