@@ -15,6 +15,7 @@ from tsugiki.text.spans import protect
 PAGE = "experiments/factors.md"
 PAIRS = ("en-ja", "ja-en")
 BASELINE = {"source_factors": "surface", "target_factors": "surface"}
+TOGETHER = {"source_factors": "surface,lemma", "target_factors": "surface,class,pair"}
 # Each row's changes to the baseline, and the paper's BLEU into Japanese and into English.
 VARIANTS: dict[str, tuple[dict[str, Any], tuple[str, str]]] = {
     "baseline": ({}, ("28.5", "26.3")),
@@ -50,7 +51,9 @@ def unknowns_and_time(engine: Engine, task: Task) -> tuple[int, float]:
 
 def variant_rows(task: Task, direction: int, scratch: Path) -> list[list[str]]:
     rows, baseline = [], None
-    variants = {name: BASELINE | changes for name, (changes, _) in VARIANTS.items()} | {"default": {}}
+    variants = {name: BASELINE | changes for name, (changes, _) in VARIANTS.items()} | {
+        "back-off, class and pair": TOGETHER
+    }
     for name, settings in variants.items():
         engine = train_variant(task, settings | {"backends": "pbmt", "preorder": "learned"}, scratch)
         report, (unknown, seconds) = (
@@ -131,7 +134,7 @@ def main() -> None:
         for size, settings in ((None, {"backends": "t2s"}), (10_000, {"preorder": "learned"})):
             task = english_task(data, "tanaka50k", pair, scratch, size)
             outcomes: list[dict[str, Outcome]] = []
-            for factors in (BASELINE, {}):
+            for factors in (BASELINE, TOGETHER):
                 engine = train_variant(task, factors | settings, scratch)
                 outcomes.append(
                     {name: measure(engine, name, task.test) for name in sorted(engine.manifest.systems)}
@@ -139,7 +142,7 @@ def main() -> None:
             for name, before in outcomes[0].items():
                 after = against(before.report, outcomes[1][name].report)
                 defaults.append([pair, f"{size or 50_000:,}", name, f"{before.bleu:.1f}", after])
-    publish(PAGE, "defaults", ["Pair", "Pairs", "System", "Baseline", "Default"], defaults)
+    publish(PAGE, "defaults", ["Pair", "Pairs", "System", "Baseline", "With the three"], defaults)
     publish(
         PAGE,
         "types",

@@ -42,7 +42,12 @@ def tiny_models(fixtures, tmp_path_factory):
             folder / f"{source}-{target}",
             dev=[fixtures / "dev.tsv"],
             settings=Settings(
-                tuning_rounds=2, tuning_list=20, network=True, network_width=32, network_passes=40
+                target_factors="surface,class,pair",
+                tuning_rounds=2,
+                tuning_list=20,
+                network=True,
+                network_width=32,
+                network_passes=40,
             ),
             stages=stages,
             quiet=True,

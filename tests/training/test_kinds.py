@@ -12,7 +12,7 @@ from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.training.finishing import translate_lines
 from tsugiki.training.pipeline import train
-from tsugiki.training.recipe import CorpusFiles, Data, DevFiles
+from tsugiki.training.recipe import CorpusFiles, Data, DevFiles, TextFiles
 from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import read_settings
 
@@ -45,7 +45,8 @@ def run(tmp_path_factory):
         dev.append(DevFiles(files=[folder / f"{kind}.dev.tsv"], name=kind))
     settings = {"preorder": "learned", "tuning_rounds": 1, "tuning_list": 10, "target_factors": "surface"}
     settings |= {"lm_order": 3, "network": True, "network_width": 8, "phrase_words": 2, "composed_rules": 1}
-    data = Data(corpora=corpora, dev=dev)
+    (folder / "more.txt").write_text("デーモンは鍵の鍵を調べました。\n")
+    data = Data(corpora=corpora, dev=dev, lm_text=[TextFiles(files=[folder / "more.txt"], kind="software")])
     made = TrainingRun((), "en", "ja", folder / "model", (), read_settings(settings), quiet=True, data=data)
     train(made)
     return made
@@ -78,6 +79,13 @@ def test_adapting_keeps_the_kinds_and_the_network_and_the_new_wording_wins(run, 
     texts = ["The server found a log yesterday.", "The farmer found a log yesterday."]
     for options in (*adapted.systems, Options(adapted.choose(quality="best"), quality="best")):
         assert ["ログ" in text for text in translate_lines(engine, options, texts)] == [True, True]
+
+
+def test_text_of_a_kind_joins_that_kinds_language_model_and_makes_none_of_its_own(run):
+    manifest = open_model(run.out)
+    sizes = manifest.statistics["language_models"]
+    assert list(manifest.language_models) == ["surface"]
+    assert sizes["lm-kind-software"]["ngrams"] > sizes["lm-kind-outdoors"]["ngrams"]
 
 
 def test_scores_for_the_wrong_number_of_rules_are_refused(run, tmp_path):

@@ -82,7 +82,7 @@ class Settings(BaseModel):
         description="The views of a source word by which rules are looked up.",
     )
     target_factors: Listed[TargetFactor] = Field(
-        default=("surface", "class", "pair"),
+        default=("surface", "class"),
         min_length=1,
         description="The views of a target word that get a language model (LM) each. More are slower.",
     )
