@@ -233,6 +233,7 @@ class Translator:
         The options are `format`, `backend`, `preorder`, `model`, `alternatives`, `explain`, `quality`,
         `formality`, `glossary` (a mapping, a stored name, a file or what `read_glossary` returned), `memory`
         (a stored name, files or what `read_memory` returned), `exact_matches` and `max_depth`.
+        With `review`, each translation lists its `segments`.
         """
         texts = [texts] if isinstance(texts, str) else list(texts)
         if not all(isinstance(text, str) for text in texts):

@@ -16,12 +16,41 @@ class Search(NamedTuple):
     varied: bool = False  # keep rivals even to a clear winner
 
 
+Token = tuple[int, str]  # a source word's first character, and the word
+
+
+class OwnRule(NamedTuple):
+    """A translation of the run `start:end` of one sentence's words, as a backend has ordered them."""
+
+    start: int
+    end: int
+    words: Sequence[str]
+    links: Sequence[int]  # for each word, a bit for each of the run's that it stands for
+    gain: float  # in nats
+
+
+class Advice(Protocol):
+    """What a memory's similar units say of one sentence."""
+
+    def rules(self, order: Sequence[Token | None]) -> Sequence[OwnRule]:
+        """None stands for a word that the backend has added to the source."""
+
+    @property
+    def wording(self) -> Mapping[tuple[str, ...], float]:
+        """The nats that each run of target words earns its last. A listed run's parts are listed too."""
+
+    @property
+    def word_cost(self) -> float:
+        """The nats that every word loses, so that length alone earns nothing."""
+
+
 class Demands(NamedTuple):
     """What a search must obey. A source word is named by its first character."""
 
     barred: Mapping[str, frozenset[int]] = {}  # a target word, and the only source words that may give it
     required: Mapping[int, Sequence[str]] = {}  # a source word must give one of these target words
     fixed: Mapping[int, Sequence[str] | None] = {}  # it gives just these, or with None is treated as unknown
+    advice: Advice | None = None  # it only sways a search, and a backend that can invent may ignore it
 
 
 NO_DEMANDS = Demands()

@@ -35,7 +35,7 @@ def _line_for_line(translator: "Translator", file: Path | None, asked: dict[str,
     is_page = asked["format"] == "html"
     asked = asked | {"lines_apart": not is_page}  # so a line's result is the same however the lines arrive
     for batch in ["".join(read_batches(file))] if is_page else read_batches(file):
-        if asked["alternatives"] or asked["explain"]:
+        if asked["alternatives"] or asked["explain"] or asked["review"]:
             for found in translator.translations([batch] if is_page else split_lines(batch), **asked):
                 yield orjson.dumps(found, default=lambda step: step._asdict()) + b"\n"
         else:
@@ -79,6 +79,9 @@ def translate(
     explain: Annotated[
         bool, Option("--explain", help="Print JSON, with each sentence's derivation.")
     ] = False,
+    review: Annotated[
+        bool, Option("--review", help="Print JSON, with each sentence's origin and confidence.")
+    ] = False,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     analyzer: options.Analyzer = "onnx",
@@ -87,8 +90,10 @@ def translate(
     """Translate text line for line, or a document, an app's strings or a folder of them."""
     file = None if str(file) == "-" else file
     is_folder = file is not None and file.is_dir()
-    if (update or is_folder) and (format or alternatives or explain):
-        raise InputError("--format, --alternatives and --explain do not go with --update or a folder.")
+    if (update or is_folder) and (format or alternatives or explain or review):
+        raise InputError(
+            "--format, --alternatives, --explain and --review do not go with --update or a folder."
+        )
     if update and not file:
         raise InputError("--update needs the name of the file to translate, which gives its format.")
     asked: dict[str, Any] = {"backend": backend, "preorder": preorder}
@@ -105,10 +110,12 @@ def translate(
                 asked | {"source": source, "target": target, "glossary": glossary, "memory": memory},
             )
     out = None if str(out) == "-" else out or update
-    joins_lines = out is not None and not is_stream(out) and not (alternatives or explain)
+    joins_lines = out is not None and not is_stream(out) and not (alternatives or explain or review)
     is_whole = bool(update) or (format is None and _is_whole(file, joins_lines))
     if is_whole and (alternatives or explain):
         raise InputError(f"{file} has no place for alternatives or explanations. Add --format text or html.")
+    if is_whole and review:
+        raise InputError(f"{file} has no place for a review. Add --format text or html.")
     if file and is_whole:
         refuse_binary_on_terminal(file, out)
     inputs = [file, *map(Path, filter(None, [glossary, *(memory or [])]))]
@@ -120,7 +127,12 @@ def translate(
         if file and is_whole:
             pieces = iter([translator.translate_file(file, update=update, **asked)])
         else:
-            asked |= {"format": format or "text", "alternatives": alternatives, "explain": explain}
+            asked |= {
+                "format": format or "text",
+                "alternatives": alternatives,
+                "explain": explain,
+                "review": review,
+            }
             pieces = _line_for_line(translator, file, asked)
         for piece in pieces:
             stream.write(piece)

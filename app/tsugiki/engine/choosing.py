@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from tsugiki.analysis.source import Analysed
 from tsugiki.analysis.words.english_negation import with_negated_verb
-from tsugiki.backends.backend import NO_DEMANDS, Candidate, Search
+from tsugiki.backends.backend import Candidate, Demands, Search
 from tsugiki.engine.checks import Checker
 from tsugiki.engine.faults import Fault, Gravity, with_remedies
+from tsugiki.engine.hints.guide import Guide
+from tsugiki.engine.hints.ranking import guided
 from tsugiki.engine.panel import Case, Panel
 from tsugiki.engine.places import Place
 
@@ -31,11 +33,14 @@ def _gravity(choice: Choice) -> list[Gravity]:
 class Chooser:
     """Finds the translations of one sentence."""
 
-    def __init__(self, panel: Panel, case: Case, checker: Checker) -> None:
-        self._panel, self._case, self._checker, self._demands = panel, case, checker, NO_DEMANDS
+    def __init__(self, panel: Panel, case: Case, checker: Checker, guide: Guide | None = None) -> None:
+        self._panel, self._case, self._checker = panel, case, checker
+        self._guide, self._demands = guide, Demands(advice=guide)
 
     def _choices(self, search: Search) -> Iterator[Choice]:
-        for place in self._panel.rank(self._case, search, self._demands):
+        listings = self._panel.listings(self._case, search, self._demands)
+        ranked = self._panel.rank(self._case, listings)
+        for place in guided(self._guide, ranked, listings) if self._guide else ranked:
             candidate = place.listing.candidate(place.number)
             candidate = candidate._replace(rendering=self._checker.with_source_markers(candidate.rendering))
             yield Choice(self._case.analysed, place, candidate, self._checker.faults(candidate))

@@ -6,18 +6,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import cast
 
+from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, Depth, SourceAnalyzer
-from tsugiki.backends.backend import Backend, Scorer, Search
+from tsugiki.backends.backend import NO_DEMANDS, Backend, Listing, Scorer, Search
 from tsugiki.backends.opening import open_backend
+from tsugiki.backends.search.statistical import StatisticalBackend
 from tsugiki.engine.checks import Checker
 from tsugiki.engine.choosing import Choice, Chooser
+from tsugiki.engine.confidence import review
 from tsugiki.engine.explanation import explain
+from tsugiki.engine.hints.aligning import Aligner
+from tsugiki.engine.hints.guide import Guide
+from tsugiki.engine.hints.ranking import repaired_match
 from tsugiki.engine.panel import Case, Panel
 from tsugiki.engine.rescoring.rescorer import Rescorer, open_rescorer
 from tsugiki.engine.rescoring.second_opinion import SecondOpinion
 from tsugiki.model.loading import Model
 from tsugiki.request.results import BatchResult, Options, SentenceResult
-from tsugiki.request.segment import Segment
+from tsugiki.request.segment import Hint, Segment
 from tsugiki.text.rendering import Rendering
 
 _BATCH = 500
@@ -47,6 +53,14 @@ class Engine:
     def rescorer(self) -> Rescorer:
         return open_rescorer(self.model)
 
+    @cached_property
+    def _aligner(self) -> Aligner:
+        return Aligner(cast(StatisticalBackend, self.backend(self.manifest.choose())), self.analyzer)
+
+    def _guide(self, sentence: Sentence, hints: Sequence[Hint]) -> Guide | None:
+        guide = Guide(sentence, self.manifest.source, hints, self._aligner) if hints else None
+        return guide if guide and guide.examples else None
+
     def warm_up(self) -> None:
         """Load every part and compile every kernel, so that no request waits for that."""
         for system in self.manifest.all_systems:
@@ -73,43 +87,56 @@ class Engine:
         if self.model.forget_if_overwritten():
             self._backends.clear()
             vars(self).pop("rescorer", None)
+            vars(self).pop("_aligner", None)
         texts = [segment.text for segment in segments]
         results, seconds, panel = [], {"analysis": 0.0, "decoding": 0.0}, self.panel(options)
-        least = Depth.TREE if options.explain else Depth.TAGS
+        least = Depth.FOREST if options.review else Depth.TREE if options.explain else Depth.TAGS
         for first in range(0, len(texts), _BATCH):
             started = time.perf_counter()
             analysed = self.analyze(texts[first : first + _BATCH], *options.systems, least=least)
             cases = iter(list(panel.prepare([one for one in analysed if one.sentence])))
             prepared = time.perf_counter()
             results += [
-                self._result(panel, next(cases), options)
+                self._result(panel, next(cases), segment.hints, options)
                 if one.sentence
                 else SentenceResult([Rendering([], [])], 0, 0, None)
-                for one in analysed
+                for one, segment in zip(analysed, segments[first : first + _BATCH], strict=True)
             ]
             seconds["analysis"] += prepared - started
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def _result(self, panel: Panel, case: Case, options: Options) -> SentenceResult:
+    def _result(self, panel: Panel, case: Case, hints: Sequence[Hint], options: Options) -> SentenceResult:
         source, target, analysed = self.manifest.source, self.manifest.target, case.analysed
-        chooser = Chooser(panel, case, Checker(analysed.sentence, source, target))
+        guide = self._guide(analysed.sentence, hints)
+        chooser = Chooser(panel, case, Checker(analysed.sentence, source, target), guide)
         best = chooser.best()
         if best.faults and best.place.listing.can_invent:
-            return self._fallback(analysed.sentence.text, best, options)
+            return self._fallback(analysed.sentence.text, hints, best, options)
         others = chooser.alternatives(best, options.alternatives) if options.alternatives else []
         return SentenceResult(
             [candidate.rendering for candidate in (best.candidate, *others)],
             len(analysed.parsed),
             best.candidate.unknown_words,
-            explain(best, source) if options.explain else None,
+            explain(best, source, guide) if options.explain else None,
+            match=repaired_match(best.place),
+            review=review(self.model, best, self._opinions(case), guide) if options.review else None,
         )
 
-    def _fallback(self, text: str, failed: Choice, options: Options) -> SentenceResult:
+    def _opinions(self, case: Case) -> list[Listing]:
+        """Return each backend's own translation, whichever of them were asked for."""
+        backends = map(self.backend, self.manifest.choose(quality="default").split("+"))
+        return [
+            one.translate(case.prepared.get(one) or one.prepare([case.analysed])[0], Search(), NO_DEMANDS)
+            for one in backends
+        ]
+
+    def _fallback(self, text: str, hints: Sequence[Hint], failed: Choice, options: Options) -> SentenceResult:
         """Let the first statistical system take the place of a backend whose translations all failed."""
         options = options._replace(system=self.manifest.choose())
-        (case,) = (panel := self.panel(options)).prepare(self.analyze([text], options.system))
-        result = self._result(panel, case, options)
+        least = Depth.FOREST if options.review else Depth.TAGS
+        (case,) = (panel := self.panel(options)).prepare(self.analyze([text], options.system, least=least))
+        result = self._result(panel, case, hints, options)
         if result.explanation:
             result.explanation["refused"][:0] = [fault.reason for fault in failed.faults]
         return result._replace(is_fallback=True)

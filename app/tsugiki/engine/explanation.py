@@ -9,6 +9,8 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.engine.choosing import Choice
+from tsugiki.engine.hints.guide import Guide
+from tsugiki.engine.hints.ranking import repaired_match
 
 _TOKEN_KEYS = ("word", "lemma", "upos", "xpos", "head", "relation", "start", "end")
 
@@ -37,7 +39,7 @@ def _analysis(analysed: Analysed, language: str) -> dict[str, Any]:
     }
 
 
-def explain(choice: Choice, language: str) -> dict[str, Any]:
+def explain(choice: Choice, language: str, guide: Guide | None = None) -> dict[str, Any]:
     """The sentence must have been parsed. A backend that chose among several trees gives its own."""
     analysed, (listing, number, rescoring, _) = choice.analysed, choice.place
     explanation = {
@@ -50,4 +52,8 @@ def explain(choice: Choice, language: str) -> dict[str, Any]:
         "refused": [fault.reason for fault in choice.refused],
         "faults": [fault.reason for fault in choice.faults],
     }
+    if guide:
+        match = repaired_match(choice.place)
+        hints = [example.hint._asdict() for example in guide.examples]
+        explanation["memory"] = {"hints": hints, "match": match and match._asdict()}
     return explanation | {"tree": bracket(explanation["constituents"], analysed.sentence.words)}

@@ -52,4 +52,4 @@ def with_remedies(demands: Demands, faults: Iterable[Fault]) -> Demands:
             if cause.offset in demands.required and cause.plainly:
                 fixed[cause.offset] = cause.plainly
             required[cause.offset] = cause.spellings
-    return Demands(barred, required, fixed)
+    return demands._replace(barred=barred, required=required, fixed=fixed)

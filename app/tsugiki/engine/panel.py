@@ -42,8 +42,7 @@ class Panel(NamedTuple):
     def listings(self, case: Case, search: Search, demands: Demands = NO_DEMANDS) -> list[Listing]:
         return [backend.translate(case.prepared[backend], search, demands) for backend in self.backends]
 
-    def rank(self, case: Case, search: Search, demands: Demands) -> Iterator[Place]:
-        listings = self.listings(case, search, demands)
+    def rank(self, case: Case, listings: Sequence[Listing]) -> Iterator[Place]:
         by_rules = [listing for listing in listings if not listing.can_invent]
         if not (self.rescorer and by_rules):
             return as_listed(listings)

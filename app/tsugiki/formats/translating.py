@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tsugiki.errors import InputError
-from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Text
+from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Repaired, Text
 from tsugiki.formats.file_language import detect_source, is_in_target
 from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
@@ -62,6 +62,9 @@ def _translated(
         for text, translation in zip(batch, (yield from translate(asked, catalog, formality)), strict=True):
             if translation.from_memory and not translation.translated:
                 translation.text = Recalled(translation.text)
+            elif translation.close_matches and len(translation.close_matches) == translation.translated:
+                translation.text = repaired = Repaired(translation.text)
+                repaired.match = min(translation.close_matches, key=lambda match: match.percent)
             found[text] = translation
     return found
 

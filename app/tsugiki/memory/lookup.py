@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsugiki.errors import ModelError
+from tsugiki.memory.fuzzy.index import UnitIndex
 from tsugiki.memory.variables import carry_over, normal, template, variables
 from tsugiki.text.reading.sentences import LETTER
 from tsugiki.text.wording import ExactMatch
@@ -66,7 +68,7 @@ def find_match(
 
 
 class Memory:
-    """The arrays are searched as they are, so no index has to be built when a memory is opened."""
+    """The arrays are searched as they are, so nothing has to be built when a memory is opened."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         opened = {name: np.asarray(arrays[name]) for name in ARRAYS if name in arrays}
@@ -89,6 +91,20 @@ class Memory:
             unit = int(self._units[at])
             start, middle, end = self._offsets[2 * unit : 2 * unit + 3]
             yield self._text[start:middle].tobytes().decode(), self._text[middle:end].tobytes().decode()
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Yield the units, oldest first."""
+        text, offsets = self._text.data, self._offsets.tolist()
+        for at in range(len(offsets) - 3, -1, -2):
+            yield (
+                str(text[offsets[at] : offsets[at + 1]], "utf-8"),
+                str(text[offsets[at + 1] : offsets[at + 2]], "utf-8"),
+            )
+
+    @cached_property
+    def index(self) -> UnitIndex:
+        """The index of similar units. It is built when a sentence first has no exact match."""
+        return UnitIndex(self.pairs())
 
     def find(self, text: str) -> ExactMatch | None:
         return find_match(text, self._stored, self._language, self._longest)

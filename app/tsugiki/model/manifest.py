@@ -31,6 +31,7 @@ class Manifest(BaseModel):
     systems: dict[str, System] = Field(min_length=1)  # the statistical ones, with that of quality=fast first
     neural: NeuralSystem | None = None
     rescoring: dict[str, FiniteFloat] = {}  # the weights that rank their lists, if tuned
+    confidence: dict[str, FiniteFloat] = {}  # the weights of a review's signs, if they were fitted
     settings: dict[str, Any] = {}  # how it was trained, for the record
     statistics: dict[str, Any] = {}
     credits: list[str] = []

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import orjson
 
-from tsugiki.request.results import Options, SentenceResult
-from tsugiki.request.segment import Segment
+from tsugiki.request.results import Options, Review, SentenceResult
+from tsugiki.request.segment import Hint, Segment
 from tsugiki.text.rendering import Link, Rendering
 
 
@@ -45,6 +45,10 @@ def to_json(value: object) -> bytes:
 
 def read_result(encoded: str) -> SentenceResult:
     renderings, *rest = orjson.loads(encoded)
-    return SentenceResult(
+    result = SentenceResult(
         [Rendering(words, list(map(Link._make, links))) for words, links, *_ in renderings], *rest
     )
+    if result.match or result.review:
+        match, review = result.match, result.review
+        return result._replace(match=match and Hint._make(match), review=review and Review._make(review))
+    return result

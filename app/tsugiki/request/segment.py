@@ -3,6 +3,14 @@
 from typing import NamedTuple
 
 
+class Hint(NamedTuple):
+    """A memory's unit that is similar to a sentence."""
+
+    source: str
+    target: str
+    percent: int  # how alike the two sources are, up to 99
+
+
 class Segment(NamedTuple):
     """A sentence, with all else of its own that decides its translation.
 
@@ -13,3 +21,4 @@ class Segment(NamedTuple):
 
     text: str  # normalised, with a marker in place of each protected span
     formality: str = "default"  # a backend may heed it, but the request sees to it afterwards in any case
+    hints: tuple[Hint, ...] = ()  # newest first. They are in the key, so no cache can hide a correction.

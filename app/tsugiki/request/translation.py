@@ -19,8 +19,9 @@ from tsugiki.politeness.register import FORMALITIES
 from tsugiki.request.cache import Found
 from tsugiki.request.formality import Formality
 from tsugiki.request.jobs import Job, Method, read_result
-from tsugiki.request.results import Options
-from tsugiki.request.segment import Segment
+from tsugiki.request.results import Options, SentenceResult
+from tsugiki.request.reviewing import joined_rows, review_rows
+from tsugiki.request.segment import Hint, Segment
 from tsugiki.request.steps import Translating
 from tsugiki.request.terms import TermFitter
 from tsugiki.text.detection import UNKNOWN_LANGUAGE, UnservedLanguage, detect_language
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from tsugiki.memory.glossary.terms import Glossary
 
 AUTO = "auto"
+_FEWEST_EXAMPLES = 3  # hints that show a style, if none is a close match
 
 
 class Request(NamedTuple):
@@ -58,6 +60,7 @@ class Request(NamedTuple):
     lines_apart: bool = False  # whether each line, and not each text, keeps one register by default
     # Here and in `glossary`, a name or None must be looked up first, by `request.stored.with_stored`.
     memory: "FileMemory | Stored | str | None" = None
+    review: bool = False
 
 
 class Step(NamedTuple):
@@ -82,6 +85,8 @@ class Translation:
     from_memory: int = 0  # how many of its segments a memory answered
     translated: int = 0  # how many a model did
     fallbacks: int = 0  # for how many of those a statistical backend took the place of the neural one
+    segments: list[dict[str, Any]] = field(default_factory=list)  # each sentence's review, if asked for
+    close_matches: list[Hint] = field(default_factory=list)  # those whose wording the `translated` kept
 
 
 def language_of(code: str, role: str = "source") -> str:
@@ -135,11 +140,19 @@ _chosen: WeakKeyDictionary[Entry, dict[tuple[Any, ...], tuple[Step, Method]]] = 
 
 
 def _choose(
-    entry: Entry, backend: str, preorder: str | None, alternatives: int, explain: bool, quality: str
+    entry: Entry,
+    backend: str,
+    preorder: str | None,
+    alternatives: int,
+    explain: bool,
+    quality: str,
+    review: bool,
 ) -> tuple[Step, Method]:
-    known, asked = _chosen.setdefault(entry, {}), (backend, preorder, alternatives, explain, quality)
+    known, asked = _chosen.setdefault(entry, {}), (backend, preorder, alternatives, explain, quality, review)
     if asked not in known:
-        options = Options(entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality)
+        options = Options(
+            entry.manifest.choose(backend, preorder, quality), alternatives, explain, quality, review
+        )
         preorders = filter(None, (entry.manifest.all_systems[system].preorder for system in options.systems))
         step = Step(entry.name, *entry.pair, entry.backends(options.systems), next(preorders, None))
         known[asked] = step, Method(entry.name, entry.version, options)
@@ -155,6 +168,15 @@ class _Leg(NamedTuple):
     document: Document
     segments: list[Segment]  # one for each of the document's sentences
     terms: TermFitter | None
+
+
+def _examples(segments: Sequence[Segment], results: Sequence[SentenceResult]) -> dict[int, list[str]]:
+    """For each sentence that a memory has shaped, return the translations whose marks it takes."""
+    return {
+        at: [hint.target for hint in ([result.match] if result.match else segment.hints)]
+        for at, (segment, result) in enumerate(zip(segments, results, strict=True))
+        if result.match or len(segment.hints) >= _FEWEST_EXAMPLES
+    }
 
 
 class _Progress:
@@ -184,6 +206,7 @@ class _Progress:
                     request.alternatives if entry is route[-1] else 0,
                     request.explain,
                     request.quality,
+                    request.review,
                 )
                 for entry in route
             ]
@@ -244,6 +267,24 @@ class _Progress:
             translation.text, step.source, step.target, request.format, glossary, memory, request.max_depth
         )
 
+    def _segments(self, document: Document, step: Step) -> list[Segment]:
+        """Give each sentence the similar units of the request's memory, and of the model's."""
+        request, source, target = self._request, step.source, step.target
+        formality = request.formality if target == "ja" else "default"
+        own, learnt = request.memory, self._catalog.entries[step.model].memory
+        if not (document.sentences and request.exact_matches and (own or learnt)):
+            return [Segment(sentence, formality) for sentence in document.sentences]
+        from tsugiki.memory.fuzzy.hints import find_hints
+
+        assert not isinstance(own, str)
+        indexes = [
+            index for index in (own and own.similar_units(source, target), learnt and learnt.index) if index
+        ]
+        return [
+            Segment(sentence, formality, find_hints(original, indexes, source, target))
+            for sentence, original in zip(document.sentences, document.originals(), strict=True)
+        ]
+
     def _read(self) -> None:
         self.legs = []
         for translation in self._underway:
@@ -251,8 +292,7 @@ class _Progress:
             if len(translation.steps) < len(plan):
                 step, method = plan[len(translation.steps)]
                 document = self._document(translation, step)
-                formality = self._request.formality if step.target == "ja" else "default"
-                segments = [Segment(sentence, formality) for sentence in document.sentences]
+                segments = self._segments(document, step)
                 terms = TermFitter(document, segments, step.source, step.target) if self._glossary else None
                 self.legs.append(_Leg(translation, step, method, document, segments, terms))
 
@@ -278,7 +318,18 @@ class _Progress:
             ranked = [[r.renderings[min(rank, len(r.renderings) - 1)] for r in results] for rank in ranks]
             if step.target == "ja":
                 self._formality.apply(document, ranked)
+                if examples := _examples(segments, results):
+                    document.imitate(examples)
             translation.text, *translation.alternatives = dict.fromkeys(map(document.write, ranked))
+            if method.options.review:
+                rows = review_rows(document, results, ranked[0])
+                is_second = bool(translation.steps)
+                translation.segments = (
+                    joined_rows(translation.segments, rows, translation.text) if is_second else rows
+                )
+            translation.close_matches = (
+                [] if translation.steps else [one.match for one in results if one.match]
+            )
             if not translation.steps:
                 translation.from_memory, translation.translated = len(document.matches), len(results)
             translation.steps.append(step)

@@ -27,7 +27,9 @@ def is_repeatable(request: Request) -> bool:
 
     A stored memory or glossary is among the fields with its revision, so a change to it makes a new request.
     """
-    return not (request.explain or request.alternatives) and isinstance(request.glossary, Stored | None)
+    return not (request.explain or request.review or request.alternatives) and isinstance(
+        request.glossary, Stored | None
+    )
 
 
 class Repeats:

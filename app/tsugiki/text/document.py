@@ -1,7 +1,7 @@
 """Raw text to sentences, and their translations back to text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tsugiki.errors import InputError, check_choice
@@ -48,6 +48,15 @@ def _written(parts: list[_Part], renderings: Sequence[Rendering]) -> str:
     return "".join([part if isinstance(part, str) else part.write(renderings) for part in parts])
 
 
+def _passages(parts: list[_Part]) -> Iterator[Passage]:
+    for part in parts:
+        if isinstance(part, Passage):
+            yield part
+        elif isinstance(part, _Branches):
+            for text in part.texts:
+                yield from _passages(text)
+
+
 class Document(NamedTuple):
     """`sentences` are normalised and hold markers; `parts` is all that is needed to put them back."""
 
@@ -61,6 +70,20 @@ class Document(NamedTuple):
         if len(renderings) != len(self.sentences):
             raise ValueError(f"{len(renderings)} renderings were given for {len(self.sentences)} sentences")
         return _written(self.parts, renderings)
+
+    def write_apart(self, renderings: Sequence[Rendering]) -> list[str]:
+        """Write each of `sentences` alone."""
+        written = (one for passage in _passages(self.parts) for one in passage.write_apart(renderings))
+        return [text for _, text in sorted(written)]
+
+    def originals(self) -> list[str]:
+        """Return each of `sentences` as it was written."""
+        return [text for _, text in sorted(one for part in _passages(self.parts) for one in part.originals())]
+
+    def imitate(self, examples: Mapping[int, Sequence[str]]) -> None:
+        """From now on, write the sentences of these numbers with the marks and spaces of their examples."""
+        for passage in _passages(self.parts):
+            passage.examples = examples
 
     def unquoted(self) -> list[list[int]]:
         """Return, for each line or paragraph, the numbers of its sentences that are in no quotation."""

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from tsugiki.text.rendering import Rendering
 from tsugiki.text.spacing import ENGLISH_MARKS, STRAIGHT_QUOTES
 from tsugiki.text.wording import TermSite, Wording
 from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
+from tsugiki.text.writing.imitating import imitate
 from tsugiki.text.writing.recalling import Recaller
 from tsugiki.text.writing.restoring import Filling, restore
 
@@ -81,7 +82,11 @@ class Passage:
         escape: bool = False,
         wording: Wording | None = None,
     ) -> None:
-        self._target, self._escape = target, escape
+        self._raw, self._target, self._escape = raw, target, escape
+        self._sentences: list[_Sentence] = []
+        self.examples: Mapping[
+            int, Sequence[str]
+        ] = {}  # for some sentences, translations whose marks they take
         glossary, memory, self._matches = wording or (None, None, [])
         self._marked = MarkedText(raw, source, target, fixed, glossary)
         self._recaller = Recaller(raw, self._marked, memory) if memory else None
@@ -185,7 +190,8 @@ class Passage:
         sentences[number] = in_small_letters(text) if self._marked.language == "en" else text
         if sites := self._term_sites(offsets, inner):
             self.terms[number] = sites
-        return _Sentence(start, end, number, text, offsets, inner)
+        self._sentences.append(_Sentence(start, end, number, text, offsets, inner))
+        return self._sentences[-1]
 
     def _term_sites(self, offsets: list[int], inner: Container[int]) -> list[TermSite]:
         spans, sites = self._marked.spans, []
@@ -210,6 +216,11 @@ class Passage:
                     in_tag = in_tag or outputs[0].startswith("<")
         return ordered if len(ordered) > 1 else []
 
+    def originals(self) -> Iterator[tuple[int, str]]:
+        """Yield each sentence's number, and its text as it was written."""
+        for start, end, number, *_ in self._sentences:
+            yield number, self._raw[self._marked.to_raw(start) : self._marked.to_raw(end)]
+
     def unquoted(self, parts: Sequence[_Part] | None = None) -> Iterator[int]:
         """Yield the numbers of the sentences that are in no quotation. Brackets do not quote."""
         for part in self._parts if parts is None else parts:
@@ -220,6 +231,12 @@ class Passage:
                 for at, inner in part.inner.items():
                     if not is_quote(part.text[at - 1]):
                         yield from self.unquoted(inner)
+
+    def write_apart(self, renderings: Sequence[Rendering]) -> Iterator[tuple[int, str]]:
+        """Yield each sentence's number and its translation, without the tags around its words."""
+        for sentence in self._sentences:
+            first, *words = self._write_sentence(sentence, renderings, False, True) or [Word("")]
+            yield sentence.number, first.text + "".join(word.gap + word.text for word in words)
 
     def write(self, renderings: Sequence[Rendering]) -> str:
         words = self._write_parts(self._parts, renderings, False)
@@ -323,4 +340,6 @@ class Passage:
                 word.origins = [(offsets[start], offsets[end - 1] + 1) for start, end in word.origins]
                 word.home = home
                 words.append(word)
+        if examples := self.examples.get(sentence.number):
+            imitate(words, examples)
         return words

@@ -68,7 +68,7 @@ class PhraseBackend(StatisticalBackend):
     def _decode(
         self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
     ) -> Derivations:
-        tables, models = self.knowledge[prepared.kind]
+        tables, models = self.knowledge_for(prepared)
         return decode_phrases(tables, models, weights, limits, constraints, prepared.pieces, wanted)
 
     def structure(self, prepared: Prepared, best: Derivations) -> Structure:

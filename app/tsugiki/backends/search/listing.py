@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tsugiki.backends.backend import Candidate, Numbered
+from tsugiki.backends.search.advised import MEMORY
 from tsugiki.backends.search.kbest import Derivations
 from tsugiki.backends.search.reading import Word, read_list, read_words
 from tsugiki.backends.search.source import Prepared
@@ -34,11 +35,13 @@ def _respeller(model: Model) -> Respeller:
 
 def piece_text(model: Model, prepared: Prepared, piece: Record) -> str:
     """Spell a word, half of a compound, a pseudo-particle or a constituent's label."""
-    sentence, entry = prepared.analysed.sentence, model.source_vocabulary.words[piece["symbols"][0]]
+    sentence, entries = prepared.analysed.sentence, model.source_vocabulary.words
+    symbol = piece["symbols"][0] if piece["symbols"][0] < len(entries) else UNKNOWN  # or a memory's own
+    entry = entries[symbol]
     if not 0 <= piece["token"] < len(sentence):
         return symbol_name(entry)
     word = sentence.words[piece["token"]]
-    is_whole = piece["symbols"][0] == UNKNOWN or entry in (word, word.lower()) or word in MARKERS
+    is_whole = symbol == UNKNOWN or entry in (word, word.lower()) or word in MARKERS
     return word if is_whole else entry
 
 
@@ -54,6 +57,7 @@ class DerivationList:
     ) -> None:
         self._decoder, self._prepared, self._derivations, self._fixed = decoder, prepared, derivations, fixed
         self._sentence, self.backend = prepared.analysed.sentence, decoder.system.backend
+        self._target_words = (prepared.advised or decoder.model).target_words
 
     def __len__(self) -> int:
         return len(self._derivations.scores)
@@ -65,7 +69,10 @@ class DerivationList:
         return (self._derivations.scores - self._derivations.scores[0]) / self._decoder.nat
 
     def numbered(self) -> Numbered:
-        return Numbered(self._prepared.tokens, *read_list(self._derivations))
+        words, links = read_list(self._derivations)
+        if self._prepared.advised:
+            words.values[words.values >= len(self._decoder.model.target_words)] = UNKNOWN
+        return Numbered(self._prepared.tokens, words, links)
 
     def _stand_ins(self, token: int) -> Sequence[str]:
         """Spell a word that no rule translated."""
@@ -81,9 +88,7 @@ class DerivationList:
     def _words(self, number: int) -> tuple[list[Word], int]:
         """Return a derivation's words as they are written, and how many source words were unknown."""
         words, unknown = [], 0
-        for word in read_words(
-            self._derivations, number, self._decoder.model.target_words, len(self._sentence)
-        ):
+        for word in read_words(self._derivations, number, self._target_words, len(self._sentence)):
             if word.copied:
                 stand_ins = self._stand_ins(word.tokens[0])
                 words += [word._replace(text=text) for text in stand_ins]
@@ -112,7 +117,7 @@ class DerivationList:
         weights = {
             feature: weight for feature, weight in decoder.system.weights.items() if feature not in idle
         }
-        return keys | {
+        explanation: dict[str, Any] = keys | {
             "kind": kinds[self._prepared.kind] if kinds else None,
             "kinds": {
                 kind: round(share, 3) for kind, share in zip(kinds, shares.tolist(), strict=False) if share
@@ -128,6 +133,11 @@ class DerivationList:
             },
             "weights": weights,
         }
+        if self._prepared.advised:
+            own = float(best.scores[0] - best.features[0] @ decoder.weights)
+            explanation["features"][MEMORY] = round(own, 4)
+            explanation["weights"] = explanation["weights"] | {MEMORY: 1.0}
+        return explanation
 
     def _rule(self, best: Derivations, number: int, words: list[Word]) -> dict[str, Any]:
         decoder, step = self._decoder, best.steps[0, number]
@@ -142,17 +152,15 @@ class DerivationList:
                 variables += piece["node"] != NONE
                 if 0 <= piece["token"] < len(self._sentence):
                     tokens.append(int(piece["token"]))
-        target = []
-        for symbol in target_side(decoder.tables, rule):
+        tables, _ = decoder.knowledge_for(self._prepared)
+        target, kinds = [], [*(table.name for table in decoder.system.tables), MEMORY]
+        for symbol in target_side(tables, rule):
             if symbol == COPY:
                 target += [words[at].text for at in made]
             else:
-                target.append(
-                    decoder.model.target_words[symbol] if symbol >= FIRST_WORD else f"x{symbol - VARIABLE}"
-                )
+                target.append(self._target_words[symbol] if symbol >= FIRST_WORD else f"x{symbol - VARIABLE}")
         return {
-            "kind": _BUILT_IN_KINDS.get(rule)
-            or decoder.system.tables[table_of(decoder.tables, rule) - 1].name,
+            "kind": _BUILT_IN_KINDS.get(rule) or kinds[table_of(tables, rule) - 1],
             "source": " ".join(source),
             "target": " ".join(target),
             "source_tokens": tokens,

@@ -1,13 +1,16 @@
 """A batch of sentences as the statistical backends take it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from tsugiki.analysis.source import Analysed
 from tsugiki.backends.search.matching import PIECE, SOURCE_FACTORS
 from tsugiki.core.arrays import NONE, Doubles, Ints, Longs, Ragged, Records, row_numbers
+
+if TYPE_CHECKING:
+    from tsugiki.backends.search.advised import Advised
 
 _BEYOND_ANY_VOCABULARY = 1 << 30
 
@@ -27,6 +30,7 @@ class Prepared(NamedTuple):
     forest: Any  # for the tree decoder
     kind: int = 0  # of text: the likeliest of the model's
     kind_shares: Doubles = np.ones(1)  # how likely each is
+    advised: "Advised | None" = None  # what to decode with, if a memory has advice for the sentence
 
 
 def original_order(tokens: Ragged) -> Ragged:

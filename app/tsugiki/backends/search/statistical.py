@@ -13,6 +13,8 @@ from tsugiki.analysis.source import Analysed, Depth
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.backends.backend import NO_DEMANDS, Demands, Search
+from tsugiki.backends.lm.query import LanguageModels
+from tsugiki.backends.search.advised import advise
 from tsugiki.backends.search.constraints import TIE, Constraints
 from tsugiki.backends.search.features import KIND_LM, feature_names, lm_weight
 from tsugiki.backends.search.hypergraph import Limits
@@ -22,6 +24,7 @@ from tsugiki.backends.search.listing import DerivationList
 from tsugiki.backends.search.loading import open_classifier, open_knowledge
 from tsugiki.backends.search.matching import knows
 from tsugiki.backends.search.source import Prepared, Source
+from tsugiki.backends.search.tables import Tables
 from tsugiki.core.arrays import NONE, Doubles, Records, row
 from tsugiki.core.vocabulary import UNKNOWN
 from tsugiki.model.loading import Model
@@ -75,6 +78,19 @@ class StatisticalBackend(ABC):
     def _decode(
         self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
     ) -> Derivations: ...
+
+    def knowledge_for(self, prepared: Prepared) -> tuple[Tables, LanguageModels]:
+        return prepared.advised[:2] if prepared.advised else self.knowledge[prepared.kind]
+
+    def _search(
+        self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
+    ) -> Derivations:
+        if not (advised := prepared.advised):
+            return self._decode(prepared, weights, limits, constraints, wanted)
+        constraints = constraints._replace(spellings=advised.models.spellings)
+        return advised.with_own_features(
+            self._decode(prepared, advised.weights(weights), limits, constraints, wanted)
+        )
 
     @abstractmethod
     def structure(self, prepared: Prepared, best: Derivations) -> Structure:
@@ -140,8 +156,8 @@ class StatisticalBackend(ABC):
             prepared = prepared._replace(pieces=pieces)
         constraints, shares = self._constraints(prepared, demands), prepared.kind_shares
         if not self._classifier:
-            return self._decode(prepared, weights, limits, constraints, wanted)
-        found = self._decode(
+            return self._search(prepared, weights, limits, constraints, wanted)
+        found = self._search(
             prepared, self.kind_features.weights_for(weights, shares), limits, constraints, wanted
         )
         return found._replace(features=self.kind_features.extended(found.features, shares))
@@ -157,6 +173,8 @@ class StatisticalBackend(ABC):
             )
         if search.varied:
             limits = limits._replace(margin=max(limits.margin, _VARIED_MARGIN))
+        if demands.advice:
+            prepared = advise(self.model, prepared, *self.knowledge_for(prepared), demands.advice)
         derivations = self.decode(prepared, self.weights, limits, search.wanted, demands)
         return DerivationList(self, prepared, derivations, demands.fixed)
 

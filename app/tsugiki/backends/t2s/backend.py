@@ -113,7 +113,8 @@ class TreeBackend(StatisticalBackend):
     def _decode(
         self, prepared: Prepared, weights: Doubles, limits: Limits, constraints: Constraints, wanted: int
     ) -> Derivations:
-        (tables, models), pieces, forest = self.knowledge[prepared.kind], prepared.pieces, prepared.forest
+        pieces, forest = prepared.pieces, prepared.forest
+        tables, models = self.knowledge_for(prepared)
         return decode_forest(tables, models, weights, limits, constraints, pieces, forest, wanted)
 
     def structure(self, prepared: Prepared, best: Derivations) -> Structure:

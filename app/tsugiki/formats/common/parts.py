@@ -1,7 +1,9 @@
 """A text file as a list of parts: the strings that stay, and the slots that take translations."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from tsugiki.request.segment import Hint
 
 
 class Text(NamedTuple):
@@ -18,6 +20,19 @@ class Recalled(str):
 
 class RecalledAsStored(Recalled):
     """What a memory holds for a text's `stored_as`. It is ready to be written."""
+
+
+class Repaired(str):
+    """A translation whose sentences all came from a memory, some of them from close matches."""
+
+    match: Hint  # the least close of those
+
+
+def origin_of(*translations: str) -> Literal["memory", "fuzzy", "machine"]:
+    """Return the least trusted origin among an entry's translations."""
+    if all(isinstance(one, Recalled) for one in translations):
+        return "memory"
+    return "fuzzy" if all(isinstance(one, Recalled | Repaired) for one in translations) else "machine"
 
 
 class Slot(NamedTuple):

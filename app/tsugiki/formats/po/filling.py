@@ -1,12 +1,12 @@
 """Translating a PO file. Entries are filled in where they stand, so that all other lines stay as they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tsugiki.formats.common.arguments import Syntax
 from tsugiki.formats.common.declared_languages import check_source, needs_target
 from tsugiki.formats.common.messages import Message
-from tsugiki.formats.common.parts import Left, Part, Slot, line_end
+from tsugiki.formats.common.parts import Left, Part, Repaired, Slot, line_end, origin_of
 from tsugiki.formats.format import Contents, File, Task
 from tsugiki.formats.po.entries import Entry, catalogue_text, header_value, read_entries, written_field
 
@@ -41,6 +41,21 @@ def _fuzzy_comments(entry: Entry, newline: str) -> str:
     return "".join(comments)
 
 
+def _comments(entry: Entry, translations: Sequence[str], newline: str) -> str:
+    """An exact match needs no mark. A close one names its source as msgmerge does, for editors to show."""
+    origin = origin_of(*translations)
+    if origin == "memory":
+        return "".join(entry.comments)
+    comments = _fuzzy_comments(entry, newline)
+    if origin == "machine" or any(
+        line.startswith("#|") for line in entry.comments[entry.first_own_comment :]
+    ):
+        return comments
+    match = next(one.match for one in translations if isinstance(one, Repaired))
+    rows = written_field("msgid", match.source, "\n").split("\n")[:-1]
+    return comments + "".join(f"#| {row}{newline}" for row in rows)
+
+
 def _filled(entry: Entry, form_count: int, target: str, newline: str) -> Part:
     originals = {"msgstr": entry.value("msgid")}
     if "msgid_plural" in entry.rows:
@@ -61,7 +76,9 @@ def _filled(entry: Entry, form_count: int, target: str, newline: str) -> Part:
         for (keyword, message), translation in zip(missing.items(), translations, strict=True):
             values[keyword] = message.write(translation)
         fields = (written_field(keyword, values[keyword], newline) for keyword in sorted(values))
-        return _fuzzy_comments(entry, newline) + entry.written(but=tuple(entry.forms)) + "".join(fields)
+        return (
+            _comments(entry, translations, newline) + entry.written(but=tuple(entry.forms)) + "".join(fields)
+        )
 
     return Slot([message.text for message in missing.values()], write)
 

@@ -9,11 +9,11 @@ from tsugiki.formats.common.arguments import Syntax
 from tsugiki.formats.common.declared_languages import check_source, needs_target
 from tsugiki.formats.common.fragment import Fragment, Kind, Piece
 from tsugiki.formats.common.messages import Message
-from tsugiki.formats.common.parts import Left, Part, Slot, Text, splice
+from tsugiki.formats.common.parts import Left, Part, Slot, Text, origin_of, splice
 from tsugiki.formats.files.xml_tree import Node, parse, with_attributes
 from tsugiki.formats.format import Contents, File, Task
 from tsugiki.formats.xliff.sources import SourceReader
-from tsugiki.formats.xliff.states import FOR_REVIEW_1, FOR_REVIEW_2, Progress, is_gettext_header, progress
+from tsugiki.formats.xliff.states import MARKS_1, MARKS_2, Progress, is_gettext_header, progress
 
 _Change = tuple[int, int, Part]
 
@@ -70,12 +70,16 @@ class _Filler:
         tag = with_attributes(self._start_tag(node), values)
         return node.start, node.content_start, tag[:-1] + "/>" if node.end == node.content_start else tag
 
-    def _slot(self, original: Node, pieces: list[Piece], before: str, after: str) -> Slot:
-        """The translation of what `original` holds, between two tags."""
+    def _slot(self, original: Node, pieces: list[Piece], before: str | dict[str, str], after: str) -> Slot:
+        """The translation of what `original` holds, between two tags. The first may depend on its origin."""
+
+        def opening(translation: str) -> str:
+            return before if isinstance(before, str) else before[origin_of(translation)]
+
         if all(isinstance(part, str) for part in original.content):
             message = Message(original.text(), self._target, self._syntax)
             return Slot(
-                [message.text], lambda new: before + escape(message.write(new), {"\r": "&#13;"}) + after
+                [message.text], lambda new: opening(new) + escape(message.write(new), {"\r": "&#13;"}) + after
             )
         fragment = Fragment(pieces)
 
@@ -83,7 +87,7 @@ class _Filler:
             written = (
                 escape(p.content) if p.kind is Kind.TEXT else p.content for p in fragment.read(translation)
             )
-            return before + "".join(written) + after
+            return opening(translation) + "".join(written) + after
 
         return Slot([Text(fragment.html, "html")], write)
 
@@ -113,8 +117,13 @@ class _Filler:
         elif segments := list(_marked_segments(source)):
             yield from self._segmented(unit, source, segments, reader)
         elif _needs_translation(unit, source):
-            start, end, opening, closing = self._target_place(unit, source, FOR_REVIEW_1)
-            yield start, end, self._slot(source, reader.pieces(source), opening, closing)
+            start, end, opening, closing = self._target_place(unit, source, MARKS_1["machine"])
+            tag = opening.lstrip()
+            openings = {
+                origin: opening.removesuffix(tag) + with_attributes(tag, marks)
+                for origin, marks in MARKS_1.items()
+            }
+            yield start, end, self._slot(source, reader.pieces(source), openings, closing)
         else:
             yield _left(unit)
 
@@ -131,7 +140,7 @@ class _Filler:
         empty = [mark for mark in places if mark.attributes.get("mid") in wanted and not _has_content(mark)]
         filled = 0
         if target and empty:
-            yield self.set_attributes(target, FOR_REVIEW_1)
+            yield self.set_attributes(target, MARKS_1["machine"])
             for mark in empty:
                 original, opening = (
                     wanted[mark.attributes.get("mid")],
@@ -144,7 +153,7 @@ class _Filler:
                 )
             filled = len(empty)
         elif wanted and _needs_translation(unit, source):
-            start, end, opening, closing = self._target_place(unit, source, FOR_REVIEW_1)
+            start, end, opening, closing = self._target_place(unit, source, MARKS_1["machine"])
             at = source.content_start
             for mark in segments:
                 if mark.attributes.get("mid") in wanted and _has_content(mark):
@@ -169,8 +178,14 @@ class _Filler:
                     yield _left(segment)
                 elif is_wanted:
                     start, end, opening, closing = self._target_place(segment, source, {})
-                    yield self.set_attributes(segment, FOR_REVIEW_2)
-                    yield start, end, self._slot(source, pieces, opening, closing)
+                    tag, rest = (
+                        self._start_tag(segment),
+                        self._content[segment.content_start : start] + opening,
+                    )
+                    openings = {
+                        origin: with_attributes(tag, marks) + rest for origin, marks in MARKS_2.items()
+                    }
+                    yield segment.start, end, self._slot(source, pieces, openings, closing)
                 else:
                     yield _left(segment)
 

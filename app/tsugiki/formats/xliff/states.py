@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 from enum import Enum, auto
 
-# What marks a new translation. XLIFF 2 has no state for "needs review", but lets a tool add a subState.
-FOR_REVIEW_1 = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
-FOR_REVIEW_2 = {"state": "translated", "subState": "tsugiki:needs-review"}
+# What marks a new translation of each origin. XLIFF 2 has no state for "needs review", but has a subState.
+MARKS_1 = {
+    "memory": {"state": "translated", "state-qualifier": "exact-match"},
+    "fuzzy": {"state": "needs-review-translation", "state-qualifier": "fuzzy-match"},
+    "machine": {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"},
+}
+MARKS_2 = {
+    "memory": {"state": "translated", "subState": "tsugiki:exact-match"},
+    "fuzzy": {"state": "translated", "subState": "tsugiki:fuzzy-match"},
+    "machine": {"state": "translated", "subState": "tsugiki:needs-review"},
+}
 
 _UNTRANSLATED = {"new", "needs-translation", "initial"}
 _ACCEPTED = {"translated", "reviewed", "signed-off", "final"}
@@ -35,7 +43,7 @@ def progress(unit: Mapping[str, str], target: Mapping[str, str], vendors_state: 
     is_unreviewed = (
         state.startswith("needs-")
         or vendors_state in _VENDORS_UNREVIEWED
-        or all(unit.get(name) == value for name, value in FOR_REVIEW_2.items())
+        or {name: unit.get(name) for name in ("state", "subState")} in (MARKS_2["fuzzy"], MARKS_2["machine"])
         or (state not in _ACCEPTED and target.get("state-qualifier") in _SUGGESTIONS)
     )
     return Progress.UNREVIEWED if is_unreviewed else Progress.ACCEPTED

@@ -8,6 +8,7 @@ from tsugiki.memory.store.address import Address, is_unmade
 from tsugiki.memory.store.records import DEFAULT, NONE, Collection, Kind
 
 if TYPE_CHECKING:
+    from tsugiki.memory.fuzzy.index import UnitIndex
     from tsugiki.memory.glossary.terms import Glossary
     from tsugiki.memory.store.shelf import Shelf
     from tsugiki.text.wording import Units
@@ -28,6 +29,14 @@ class Stored(NamedTuple):
         from tsugiki.memory.store.matching import stored_memory
 
         return stored_memory(self.address, self.collection, source, target, older)
+
+    def similar_units(self, source: str, target: str) -> "UnitIndex | None":
+        """Return the index of similar units."""
+        if not self.collection.has(source, target):
+            return None
+        from tsugiki.memory.store.following import stored_index
+
+        return stored_index(self.address, self.collection, source, target)
 
     def glossary(self, source: str, target: str) -> "Glossary | None":
         if not self.collection.has(source, target):

@@ -82,6 +82,9 @@ class TranslateRequest(Choices, _Texts):  # the last base's fields are shown fir
     explain: Annotated[
         bool, Field(description="Whether to add each sentence's derivation: true or false.")
     ] = False
+    review: Annotated[
+        bool, Field(description="Whether to add each sentence's origin and confidence: true or false.")
+    ] = False
 
 
 OneFile = Annotated[
@@ -129,6 +132,9 @@ class TranslateReply(BaseModel):
     alternatives: list[str] | list[list[str]] | None = None
     sentences: list[dict[str, Any]] | list[list[dict[str, Any]]] | None = Field(
         None, description="For explain."
+    )
+    segments: list[dict[str, Any]] | list[list[dict[str, Any]]] | None = Field(
+        None, description="For review."
     )
     backend: str | None = Field(description="Several are joined by +; null if no model was needed.")
     model: str | None = Field(description="Several are joined by +; null if no model was needed.")

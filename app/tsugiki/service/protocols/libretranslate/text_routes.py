@@ -32,6 +32,8 @@ def _reply(asked: schemas.TranslateRequest, found: list[Translation]) -> bytes:
         reply["alternatives"] = [each.alternatives for each in found]
     if asked.explain:
         reply["sentences"] = [each.sentences for each in found]
+    if asked.review:
+        reply["segments"] = [each.segments for each in found]
     if isinstance(asked.q, str):
         reply = {key: values[0] for key, values in reply.items()}
     steps = [step for each in found for step in each.steps]
@@ -54,6 +56,7 @@ async def translate(request: Request) -> Response:
         format=asked.format,
         alternatives=asked.alternatives,
         explain=asked.explain,
+        review=asked.review,
         pass_unserved=not isinstance(asked.q, str),
     )
     reply = await front_of(request).translate(caller, wanted, request.receive, partial(_reply, asked))

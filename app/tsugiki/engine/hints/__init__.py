@@ -1,0 +1,1 @@
+"""Translating with the similar units of a memory. docs/fuzzy-matches.md describes the method."""

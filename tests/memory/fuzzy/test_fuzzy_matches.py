@@ -1,0 +1,82 @@
+"""A memory's similar units at work in the shipped models."""
+
+import pytest
+
+from tsugiki import Translator
+
+UNITS = [
+    ("Configure Home Screen", "ホーム画面のカスタマイズ"),
+    ("Drag the red ball into the basket.", "赤いボールをかごの中へドラッグしてやってください。"),
+    ("Open the zorblatt.", "ヌポポフを開きます。"),
+    ("Close the ticket.", "案件を閉じます。"),
+    ("Do not restart the server.", "サーバーを再起動しないでください。"),
+    ("Send %s to 20 friends now.", "今すぐ20人の仲間へ%sをお届け。"),
+]
+WAYS = [{"quality": "fast"}, {"quality": "default"}, {"quality": "best"}, {"backend": "t2s"}]
+
+
+@pytest.fixture(scope="module")
+def translator():
+    return Translator()
+
+
+@pytest.fixture(scope="module")
+def memory(tmp_path_factory):
+    path = tmp_path_factory.mktemp("memory") / "units.tsv"
+    path.write_text("".join(f"{source}\t{target}\n" for source, target in UNITS), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def translate(translator, memory):
+    return lambda text, **options: translator.translate(text, "en", "ja", memory=memory, **options)
+
+
+@pytest.mark.parametrize("way", WAYS, ids=str)
+def test_a_close_match_keeps_its_wording(translate, way):
+    assert translate("Configure home screen", **way) == "ホーム画面のカスタマイズ"
+    repaired = translate("Drag the red apple into the basket.", **way)
+    assert repaired.startswith("赤い")
+    assert repaired.endswith("をかごの中へドラッグしてやってください。")
+    assert "ボール" not in repaired
+
+
+@pytest.mark.parametrize("way", WAYS, ids=str)
+def test_a_corrected_term_carries_over(translate, way):
+    assert "ヌポポフ" in translate("My brother bought a new zorblatt yesterday.", **way)
+    assert "案件" in translate("She sent me a new ticket this morning.", **way)
+
+
+def test_a_negation_that_the_sentence_lacks_is_not_kept(translate):
+    assert "ない" not in translate("Do restart the server.")
+
+
+def test_placeholders_and_numbers_are_the_sentences_own(translate):
+    assert translate("send %d to 35 friends now.") == "今すぐ35人の仲間へ%dをお届け。"
+
+
+def test_tags_follow_their_words(translate):
+    assert "<b>かご</b>" in translate("Drag the red apple into the <b>basket</b>.", format="html")
+
+
+def test_other_sentences_do_not_change(translator, translate):
+    texts = ["Do not feed the cat.", "Put the blue pen into the box."]
+    assert translate(texts) == translator.translate(texts, "en", "ja")
+
+
+def test_explanations_show_what_came_from_the_memory(translator, memory):
+    texts = ["Drag the red apple into the basket.", "My brother bought a new zorblatt yesterday."]
+    found = translator.translations(texts, "en", "ja", memory=memory, explain=True, quality="fast")
+    repaired, advised = (translation.sentences[0] for translation in found)
+    assert repaired["memory"]["match"]["source"] == UNITS[1][0]
+    assert [rule["kind"] for rule in repaired["rules"]] == ["memory", "machine", "memory"]
+    assert advised["memory"]["match"] is None
+    assert any(rule["kind"] == "memory" and "zorblatt" in rule["source"] for rule in advised["rules"])
+    total = sum(value * advised["weights"][name] for name, value in advised["features"].items())
+    assert total == pytest.approx(advised["score"], abs=0.05)
+
+
+def test_into_english(translator, tmp_path):
+    path = tmp_path / "units.tsv"
+    path.write_text("ヌポポフを開きます。\tOpen the zorblatt.\n", encoding="utf-8")
+    assert "zorblatt" in translator.translate("兄は新しいヌポポフを買った。", "ja", "en", memory=path)
