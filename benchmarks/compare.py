@@ -37,7 +37,7 @@ TERMS = {
 POP_LIMITS, USUAL_POP_LIMIT = {MOSES: (20, 50, 200, 1000), TRAVATAR: (20, 50, 200, 500)}, 200
 DOUBLINGS = (-2, -1, 0, 1, 2)  # of our search's width
 SETTINGS = {
-    "default": ["preorder=learned"],
+    "default": ["preorder=learned", "target_factors=surface,class,pair"],
     "matched": [
         *("backends=pbmt", "preorder=none", "distortion_limit=12", "empty_categories=false"),
         *("source_factors=surface", "target_factors=surface", "network=false"),

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 from tsugiki.errors import InputError, ModelError, check_choice
 from tsugiki.model.systems import BackendName, Kind, NeuralSystem, Part, System
 
-FORMAT = 1
+FORMAT = 2  # format 1 is the same, without kinds of text and the neural backend
 QUALITIES = ("fast", "default", "best")
 MANIFEST = "manifest.json"
 
@@ -74,6 +74,7 @@ def _seal(content: dict[str, Any]) -> str:
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:
+    manifest.format = FORMAT
     content = manifest.model_dump(mode="json")
     content["checksum"] = manifest.checksum = _seal(content)
     (folder / MANIFEST).write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
