@@ -157,6 +157,13 @@ def test_without_keys_other_sites_cannot_write_and_a_write_survives_a_kill(tiny_
         for origin in (server.url, "http://ours.test", "https://tm.test"):
             assert suggest(server, "Stored", "可", headers={"origin": origin}).status_code == 200
         assert suggest(server, "Last", "最後").status_code == 200
+        for host, status in {
+            "rebound.test:80": 403,
+            "tm.test": 200,
+            "api:8000": 200,
+            "[::1]:80": 200,
+        }.items():
+            assert server.http.get("/memories", headers={"host": host}).status_code == status
     found = Translator(models=tiny_models, database_url=url).translate(["Stored", "Last"], "en", "ja")
     assert found == ["可", "最後"]
 

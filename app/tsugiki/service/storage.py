@@ -22,12 +22,17 @@ class Storage:
     """Translating, browsing and writing have their own threads, so an import holds up only other writes."""
 
     def __init__(self, settings: Settings) -> None:
-        self._library = Library(address := database_address(settings.database_url))
+        self._address = address = database_address(settings.database_url)
+        self._library = Library(address)
         if not is_unmade(address):
             from tsugiki.memory.store.database import open_database
 
             open_database(address)  # it connects to nothing yet, but refuses a malformed address now
         self._translating, self._browsing, self._writing = (ThreadPoolExecutor(4) for _ in range(3))
+
+    def exists(self) -> bool:
+        """SQLite's file is made only when something is first stored."""
+        return not is_unmade(self._address)
 
     async def complete(self, request: Request, owner: str) -> Request:
         """Give a request the stored memory and glossary that apply to it."""
@@ -45,7 +50,7 @@ class Storage:
         return await self._on_shelf(self._browsing, caller, kind, work)
 
     async def write(self, caller: Caller, kind: Kind, work: "Callable[[Shelf], Value]") -> Value:
-        """The caller must have passed `writers.check_writer`."""
+        """The caller must have passed `permissions.check_writer`."""
         return await self._on_shelf(self._writing, caller, kind, work)
 
     async def _on_shelf(

@@ -6,10 +6,10 @@ from starlette.requests import Request as HttpRequest
 
 from tsugiki.request.translation import Request
 from tsugiki.service.access import Caller
+from tsugiki.service.permissions import check_reader, check_writer
 from tsugiki.service.protocols.fields import Fields, authorization, read_fields, validate
 from tsugiki.service.protocols.libretranslate.schemas import Choices
 from tsugiki.service.protocols.protocol import front_of
-from tsugiki.service.writers import check_writer
 
 
 async def read(
@@ -19,6 +19,7 @@ async def read(
     front = front_of(http)
     fields = await read_fields(http, front.settings, has_file)
     caller = await front.access.check(str(fields.get("api_key") or authorization(http, "bearer")))
+    check_reader(http, front.settings, front.storage.exists)
     if writes:
         check_writer(http, caller, front.settings)
     return caller, validate(schema, fields, texts=("q", "text"))

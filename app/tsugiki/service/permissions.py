@@ -1,6 +1,8 @@
-"""Who may change what is stored."""
+"""Who may read and change what is stored."""
 
 import ipaddress
+from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
@@ -28,6 +30,28 @@ def _is_from_another_site(request: Request, settings: Settings) -> bool:
         return False
     is_own = site == "same-origin" or origin.partition("://")[2] == request.headers.get("host")
     return not (is_own and _is_fixed_host(origin))
+
+
+@lru_cache(maxsize=64)
+def _may_be_a_strangers(host: str, public_url: str | None) -> bool:
+    """Whether anyone could have registered this name. Names with no dot, and a few endings, cannot be."""
+    name = host.lower().partition(":")[0]
+    is_private = "." not in name or name.endswith((".localhost", ".local", ".internal"))
+    return not (is_private or _is_fixed_host(f"//{host}") or name == urlsplit(public_url or "").hostname)
+
+
+def check_reader(request: Request, settings: Settings, is_anything_stored: Callable[[], bool]) -> None:
+    """A page can point a name of its own at a server without keys, and then read its replies."""
+    if (
+        not settings.api_keys
+        and _may_be_a_strangers(request.headers.get("host", ""), settings.public_url)
+        and is_anything_stored()
+    ):
+        raise Refusal(
+            403,
+            "This server keeps memories and has no API keys, so it answers only to host names that it knows. "
+            "Give its address in TSUGIKI_PUBLIC_URL, or set TSUGIKI_API_KEYS.",
+        )
 
 
 def check_writer(request: Request, caller: Caller, settings: Settings) -> None:
