@@ -31,6 +31,15 @@ def test_a_download_is_an_attachment_under_a_name_that_cannot_be_guessed(server)
     assert missing.status_code == 404 and "expired" in missing.json()["error"]
 
 
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [("a.po", "a.ja.po"), ("a.ja.po", "a.ja.po"), ("a.en.po", "a.ja.po"), ("en.po", "ja.po")],
+)
+def test_a_downloads_name_states_its_language_once(server, given, expected):
+    reply = server.translate_file(given, f'msgid "{APPLE}"\nmsgstr ""\n'.encode())
+    assert reply.headers["content-disposition"] == f'attachment; filename="{expected}"'
+
+
 def test_the_reply_says_what_was_done(server):
     content = f'msgid "Yes"\nmsgstr "はい"\n\nmsgid "{APPLE} He is a teacher."\nmsgstr ""\n'
     reply = server.upload("a.po", content.encode(), "auto").json()

@@ -1,10 +1,11 @@
 """The routes that translate a file and hand it back."""
 
-from pathlib import PureWindowsPath
+from pathlib import PurePosixPath, PureWindowsPath
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
+from tsugiki.formats.apps.locales import named_language, translated_path
 from tsugiki.formats.format import File
 from tsugiki.service.downloads import Download
 from tsugiki.service.protocols.libretranslate import schemas
@@ -16,9 +17,9 @@ router = APIRouter()
 
 
 def _translated_name(name: str, target: str) -> str:
-    """guide.md becomes guide.ja.md. Some clients send a whole path, with either kind of slash."""
-    path = PureWindowsPath("".join(filter(str.isprintable, name[-200:])))
-    return f"{path.stem}.{target}{path.suffix}"
+    """guide.md and guide.en.md become guide.ja.md. Some clients send a whole path, with either slash."""
+    path = PurePosixPath(PureWindowsPath("".join(filter(str.isprintable, name[-200:]))).name or "file")
+    return translated_path(path, target, must_differ=named_language(path) != target).name
 
 
 def attachment(filename: str) -> dict[str, str]:
