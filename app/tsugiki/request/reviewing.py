@@ -1,6 +1,7 @@
 """Saying, for each sentence of a text, where its translation came from and how far it can be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import Any
 
 from tsugiki.request.results import SentenceResult
@@ -40,18 +41,36 @@ def review_rows(
     return [row for _, row in sorted(rows, key=lambda entry: entry[0])]
 
 
-def joined_rows(first: list[Row], second: list[Row], translation: str) -> list[Row]:
-    """Join the rows of two models in turn. If their sentences do not pair up, the text is one row."""
-    groups = [[one, other] for one, other in zip(first, second, strict=False)]
+def merged_row(group: Sequence[Row], source: str, translation: str) -> Row:
+    """Return one row that stands for several, and is trusted as little as any of them."""
+    is_recalled = all(row["origin"] == "memory" for row in group)
+    unknown = [word for row in group for word in row["unknown_words"]]
+    least = min(row["confidence"] for row in group)
+    match = Hint(source, translation, 100) if is_recalled else None
+    return _row(source, translation, "memory" if is_recalled else "machine", match, unknown, least)
+
+
+def _paired(first: list[Row], second: list[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
+    """The second model may read one sentence of the first as two, or two as one."""
+    changes = [("equal", 0, len(first), 0, len(second))]
     if len(first) != len(second):
-        groups, ends = [[*first, *second]], [("".join(row["source"] for row in first), translation)]
-    else:
-        ends = [(one["source"], other["translation"]) for one, other in groups]
-    rows = []
-    for group, (source, written) in zip(groups, ends, strict=True):
-        is_recalled = all(row["origin"] == "memory" for row in group)
-        unknown = [word for row in group for word in row["unknown_words"]]
-        least = min(row["confidence"] for row in group)
-        match = Hint(source, written, 100) if is_recalled else None
-        rows.append(_row(source, written, "memory" if is_recalled else "machine", match, unknown, least))
-    return rows
+        written, read = [row["translation"] for row in first], [row["source"] for row in second]
+        changes = list(SequenceMatcher(None, written, read).get_opcodes())
+    for change, start, end, other_start, other_end in changes:
+        ours, theirs = first[start:end], second[other_start:other_end]
+        if change == "equal":
+            yield from (([one], [other]) for one, other in zip(ours, theirs, strict=True))
+        elif ours and theirs:
+            yield ours, theirs
+
+
+def joined_rows(first: list[Row], second: list[Row]) -> list[Row]:
+    """Join the rows of two models in turn. Sentences that do not pair up share a row."""
+    return [
+        merged_row(
+            [*ours, *theirs],
+            "".join(row["source"] for row in ours),
+            " ".join(row["translation"] for row in theirs),
+        )
+        for ours, theirs in _paired(first, second)
+    ]

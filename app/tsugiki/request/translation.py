@@ -324,9 +324,7 @@ class _Progress:
             if method.options.review:
                 rows = review_rows(document, results, ranked[0])
                 is_second = bool(translation.steps)
-                translation.segments = (
-                    joined_rows(translation.segments, rows, translation.text) if is_second else rows
-                )
+                translation.segments = joined_rows(translation.segments, rows) if is_second else rows
             translation.close_matches = (
                 [] if translation.steps else [one.match for one in results if one.match]
             )

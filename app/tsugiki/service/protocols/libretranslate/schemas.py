@@ -85,6 +85,9 @@ class TranslateRequest(Choices, _Texts):  # the last base's fields are shown fir
     review: Annotated[
         bool, Field(description="Whether to add each sentence's origin and confidence: true or false.")
     ] = False
+    pieces: Annotated[
+        bool, Field(description="Whether to add the translation cut into its sentences: true or false.")
+    ] = False
 
 
 OneFile = Annotated[
@@ -125,7 +128,7 @@ class Detection(BaseModel):
 
 
 class TranslateReply(BaseModel):
-    """Where `q` is a list, the first four hold an item for each of its strings."""
+    """Where `q` is a list, those before `backend` hold an item for each of its strings."""
 
     translatedText: str | list[str]
     detectedLanguage: Detection | list[Detection] | None = Field(None, description="For source=auto.")
@@ -135,6 +138,9 @@ class TranslateReply(BaseModel):
     )
     segments: list[dict[str, Any]] | list[list[dict[str, Any]]] | None = Field(
         None, description="For review."
+    )
+    pieces: list[str | dict[str, Any]] | list[list[str | dict[str, Any]]] | None = Field(
+        None, description="For pieces."
     )
     backend: str | None = Field(description="Several are joined by +; null if no model was needed.")
     model: str | None = Field(description="Several are joined by +; null if no model was needed.")
@@ -217,10 +223,11 @@ def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
 def body_of(schema: type[BaseModel], kinds: Sequence[str] = _BODIES) -> dict[str, Any]:
     """Describe for OpenAPI a body that we read ourselves."""
     described = schema.model_json_schema()
-    for field in described["properties"].values():
-        if field.get("default") is None:
-            field.pop("default", None)
     example = {name: got["examples"][0] for name, got in described["properties"].items() if "examples" in got}
+    for field in described["properties"].values():
+        if field.get("default", "") is None:
+            del field["default"]
+            field["example"] = ""  # or a form at /docs would send "string". An empty field is not given.
     content = {kind: {"schema": described, "example": example} for kind in kinds}
     return {"requestBody": {"required": True, "content": content}}
 

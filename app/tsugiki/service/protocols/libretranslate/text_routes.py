@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 from fastapi import APIRouter, Request, Response
 
+from tsugiki.request.pieces import cut_into_pieces
 from tsugiki.request.translation import AUTO, Translation
 from tsugiki.service.protocols.libretranslate import schemas
 from tsugiki.service.protocols.libretranslate.reading import read, to_request
@@ -24,7 +25,7 @@ def _joined(names: Iterable[str]) -> str | None:
     return "+".join(dict.fromkeys(names)) or None
 
 
-def _reply(asked: schemas.TranslateRequest, found: list[Translation]) -> bytes:
+def _reply(asked: schemas.TranslateRequest, texts: tuple[str, ...], found: list[Translation]) -> bytes:
     reply: dict[str, Any] = {"translatedText": [each.text for each in found]}
     if asked.source.lower() == AUTO:
         reply["detectedLanguage"] = [_detection(each.source, each.confidence) for each in found]
@@ -34,6 +35,10 @@ def _reply(asked: schemas.TranslateRequest, found: list[Translation]) -> bytes:
         reply["sentences"] = [each.sentences for each in found]
     if asked.review:
         reply["segments"] = [each.segments for each in found]
+    if asked.pieces:
+        reply["pieces"] = [
+            cut_into_pieces(text, each, asked.format) for text, each in zip(texts, found, strict=True)
+        ]
     if isinstance(asked.q, str):
         reply = {key: values[0] for key, values in reply.items()}
     steps = [step for each in found for step in each.steps]
@@ -50,16 +55,17 @@ def _reply(asked: schemas.TranslateRequest, found: list[Translation]) -> bytes:
 async def translate(request: Request) -> Response:
     """Translate text or HTML. The fields may also come in the query string."""
     caller, asked = await read(request, schemas.TranslateRequest)
+    texts = (asked.q,) if isinstance(asked.q, str) else tuple(asked.q)
     wanted = to_request(
         asked,
-        (asked.q,) if isinstance(asked.q, str) else tuple(asked.q),
+        texts,
         format=asked.format,
         alternatives=asked.alternatives,
         explain=asked.explain,
-        review=asked.review,
+        review=asked.review or asked.pieces,
         pass_unserved=not isinstance(asked.q, str),
     )
-    reply = await front_of(request).translate(caller, wanted, request.receive, partial(_reply, asked))
+    reply = await front_of(request).translate(caller, wanted, request.receive, partial(_reply, asked, texts))
     return Response(reply, media_type="application/json")
 
 
