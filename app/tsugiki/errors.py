@@ -16,7 +16,7 @@ class ModelError(TsugikiError):
 
 
 class DatabaseError(TsugikiError):
-    """The database of memories and glossaries cannot be reached, read or written."""
+    """The database of memories, glossaries and documents cannot be reached, read or written."""
 
 
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:

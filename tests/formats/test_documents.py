@@ -74,7 +74,10 @@ def test_a_page_declares_its_new_language_and_encoding(translated):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("a.pdf", b"", "must end in"), ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\xff\xfe\x81", "a.txt")],
+    [
+        ("a.pdf", b"", "extension must be one of"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\xff\xfe\x81", "a.txt"),
+    ],
 )
 def test_refusals(name, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -100,7 +100,7 @@ def translate_folder(
     }
     if not (sizes or results):
         raise InputError(
-            f"{folder} has no file to translate. A name must end in one of: {', '.join(SUFFIXES)}."
+            f"{folder} has no file to translate. A file extension must be one of: {', '.join(SUFFIXES)}."
         )
     results += [
         FileResult(path, None, "skipped", f"Files that are named for the language '{language}' are not read.")

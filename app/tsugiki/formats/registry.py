@@ -146,7 +146,7 @@ def format_to_translate(file: File) -> Format | None:
     if format in (None, PLAIN_TEXT) and (structure := other_structure(file, signs)):
         raise InputError(
             f"Cannot translate {file.name[-200:]!r}: it is {structure}, whose structure would be lost. "
-            f"A file's name must end in one of: {', '.join(SUFFIXES)}."
+            f"The file extension must be one of: {', '.join(SUFFIXES)}."
         )
     return format
 

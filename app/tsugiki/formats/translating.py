@@ -1,7 +1,7 @@
 """The way of a file, for Python, the command line and HTTP alike."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
 from tsugiki.model.catalog import Catalog
 from tsugiki.request.formality import Formality
-from tsugiki.request.steps import Translating
+from tsugiki.request.steps import Translating, as_stretch
 from tsugiki.request.translation import AUTO, Request, Translation, language_of, source_of, translate
 from tsugiki.text.wording import Units
 
@@ -33,11 +33,16 @@ class Report:
     from_memory: int = 0  # segments that a memory answered
     translated: int = 0  # segments that a model translated
     left: int = 0  # entries that had a translation already, or are marked as needing none
+    characters: int = 0  # in its texts
 
 
 class TranslatedFile(NamedTuple):
     content: bytes
     report: Report
+
+
+def _size(texts: Iterable[Text]) -> int:
+    return sum(len(text.text) for text in texts)
 
 
 def _batches(texts: Sequence[Text]) -> Iterator[list[Text]]:
@@ -53,13 +58,17 @@ def _batches(texts: Sequence[Text]) -> Iterator[list[Text]]:
 
 
 def _translated(
-    texts: Sequence[Text], request: Request, catalog: Catalog
+    texts: Sequence[Text], request: Request, catalog: Catalog, stretch: tuple[float, float]
 ) -> Translating[dict[Text, Translation]]:
     found: dict[Text, Translation] = {}
+    done, each_character = stretch[0], (stretch[1] - stretch[0]) / max(1, _size(texts))
     formality = Formality(request.formality, "all")
     for batch in sorted(_batches(texts), key=len, reverse=True):  # the first one settles the register
         asked = request._replace(texts=tuple(text.text for text in batch), format=batch[0].format)
-        for text, translation in zip(batch, (yield from translate(asked, catalog, formality)), strict=True):
+        steps = len(catalog.route(request.source, language_of(request.target, "target"), request.model))
+        start, done = done, done + each_character * _size(batch)
+        translations = yield from as_stretch(translate(asked, catalog, formality), start, done, steps)
+        for text, translation in zip(batch, translations, strict=True):
             if translation.from_memory and not translation.translated:
                 translation.text = Recalled(translation.text)
             elif translation.close_matches and len(translation.close_matches) == translation.translated:
@@ -70,11 +79,11 @@ def _translated(
 
 
 def _recalled(
-    texts: Sequence[Text], request: Request, catalog: Catalog
+    texts: Sequence[Text], request: Request, catalog: Catalog, until: float
 ) -> Translating[dict[Text, Translation]]:
     """Find the texts that a memory holds as the file has them, such as `_Open` where the text is `Open`."""
     stored = {Text(text.stored_as, text.format): text for text in texts if text.stored_as}
-    found = yield from _translated(list(stored), request, catalog)
+    found = yield from _translated(list(stored), request, catalog, (0, until))
     return {
         stored[text]: replace(translation, text=RecalledAsStored(translation.text))
         for text, translation in found.items()
@@ -107,13 +116,18 @@ def translate_file(
         and any(t.text.strip() for t in texts)
         and is_in_target(texts, source, target, request.max_depth)
     ):
-        raise NothingToTranslateError(f"{name} is already in the target language, '{target}'.")
+        raise NothingToTranslateError(
+            f"{name} is already in the target language, '{target}'. Source and target language must differ."
+        )
     request = request._replace(source=source)
     if texts and request.exact_matches and (pairs := list(contents.pairs)):
         request = request._replace(units=_memory_of(pairs, source, target))
-    found = yield from _recalled(texts, request, catalog)
-    found |= yield from _translated([text for text in texts if text not in found], request, catalog)
-    report = Report(source, target, left=contents.left)
+    twice = _size(text for text in texts if text.stored_as)
+    halfway = twice / max(1, twice + _size(texts))
+    found = yield from _recalled(texts, request, catalog, halfway)
+    rest = [text for text in texts if text not in found]
+    found |= yield from _translated(rest, request, catalog, (halfway, 1))
+    report = Report(source, target, characters=_size(contents.texts), left=contents.left)
     report.models = list(dict.fromkeys(step.model for each in found.values() for step in each.steps))
     report.from_memory = sum(counts[text] * each.from_memory for text, each in found.items())
     report.translated = sum(counts[text] * each.translated for text, each in found.items())

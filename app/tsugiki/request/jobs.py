@@ -20,10 +20,23 @@ class Method(NamedTuple):
 class Job(NamedTuple):
     method: Method
     segments: list[Segment]  # all different
+    stretch: tuple[float, float] = 0, 1  # how much of its request is done before it, and after it
 
     def split(self, size: int) -> list["Job"]:
-        starts = range(0, len(self.segments), size)
-        return [Job(self.method, self.segments[start : start + size]) for start in starts]
+        count = len(self.segments)
+        return [
+            Job(
+                self.method,
+                self.segments[start : start + size],
+                (self.done_at(start / count), self.done_at(min(1, (start + size) / count))),
+            )
+            for start in range(0, count, size)
+        ]
+
+    def done_at(self, share: float) -> float:
+        """Return how much of the request is done when this share of the job is."""
+        before, after = self.stretch
+        return before + share * (after - before)
 
 
 class Outcome(NamedTuple):

@@ -35,3 +35,11 @@ def in_small_jobs(translating: Translating[Value], size: int) -> Translating[Val
             found.results.extend(results)
             found.cached.extend(cached)
     return step.value
+
+
+def as_stretch(translating: Translating[Value], start: float, end: float, steps: int) -> Translating[Value]:
+    """Do the same work as a part of a larger one, in jobs that say which part. `steps` jobs are expected."""
+    found, size = None, (end - start) / max(1, steps)
+    while isinstance(step := advance(translating, found), Job):
+        found = yield step._replace(stretch=(start, start := min(end, start + size)))
+    return step.value

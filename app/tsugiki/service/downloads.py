@@ -3,11 +3,12 @@
 import asyncio
 import hashlib
 import secrets
-from pathlib import PurePath
+from pathlib import PurePath, PureWindowsPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cachetools import TTLCache
 
+from tsugiki.formats.apps.locales import named_language, translated_path
 from tsugiki.service.failures import Refusal
 from tsugiki.service.settings import Settings
 
@@ -20,6 +21,17 @@ _ENTRY_BYTES = 1000
 class Download(NamedTuple):
     filename: str
     content: bytes
+
+
+def file_name(given: str) -> str:
+    """Some clients send a whole path, with either kind of slash."""
+    return PureWindowsPath("".join(filter(str.isprintable, given[-200:]))).name
+
+
+def translated_name(name: str, target: str) -> str:
+    """guide.md and guide.en.md become guide.ja.md."""
+    path = PurePath(file_name(name) or "file")
+    return translated_path(path, target, must_differ=named_language(path) != target).name
 
 
 class _Held(TTLCache[bytes, bytes]):

@@ -1,6 +1,8 @@
 """The ways in which a request fails. Each protocol writes a Refusal in its own form."""
 
-from tsugiki.errors import TsugikiError
+from tsugiki.errors import DatabaseError, InputError, TsugikiError
+from tsugiki.memory.store.records import MissingError
+from tsugiki.service.logs import describe_fault, write_log
 
 
 class Refusal(TsugikiError):
@@ -37,3 +39,16 @@ class ClientGone(Refusal):
 
 class JobFailed(Exception):
     """The worker died, hung or met a fault. One of the job's segments may be the cause."""
+
+
+def as_refusal(error: Exception, request_id: str) -> Refusal:
+    """Say what the caller may know of an error, and log the rest."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, InputError):
+        return Refusal(404 if isinstance(error, MissingError) else 400, str(error))
+    if isinstance(error, DatabaseError):
+        write_log(str(error), "error", request_id=request_id)
+        return Unavailable("The database cannot be used. The server's log says why.")
+    write_log("A request failed.", "error", request_id=request_id, **describe_fault(error))
+    return Refusal(500, f"The server met a fault. Its log has it under {request_id}.")

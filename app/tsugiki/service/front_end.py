@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -19,6 +20,7 @@ from tsugiki.request.steps import Finished, Translating, Value, advance
 from tsugiki.request.translation import Request, Translation, translate
 from tsugiki.service.access import Access, Caller
 from tsugiki.service.admission import Admission, file_size
+from tsugiki.service.documents.desk import Desk
 from tsugiki.service.downloads import Downloads
 from tsugiki.service.failures import ModelUnavailable, Unavailable
 from tsugiki.service.logs import write_log
@@ -29,7 +31,7 @@ from tsugiki.service.settings import Settings
 from tsugiki.service.storage import Storage
 from tsugiki.service.text_process import in_text_process
 from tsugiki.service.workers.pool import LocalPool
-from tsugiki.service.workers.scheduler import Gone, Scheduler, Workers
+from tsugiki.service.workers.scheduler import Advance, Gone, Scheduler, Workers
 from tsugiki.text.detection import detect_language, detect_languages
 
 # A request's size decides where its text is handled. Up to _SHORT, that takes less time than handing it to a
@@ -44,6 +46,7 @@ class _Record:
 
     owner: str
     catalog: Catalog
+    advance: Advance | None
     text_seconds: float = 0.0
     jobs: list[Job] = field(default_factory=list)  # of a short request only
 
@@ -73,6 +76,8 @@ class FrontEnd:
         self.downloads = Downloads(settings, shared_files)
         self.access = Access(settings, self._link)
         self.storage = Storage(settings)
+        self.documents = Desk(self)
+        self.characters: Counter[str] = Counter()  # that each owner has sent since this process started
         self._admission = Admission(settings)
         self._repeats = Repeats(self._cache if self._link else None)
         self._scheduler = Scheduler(self._workers, self.metrics)
@@ -83,10 +88,14 @@ class FrontEnd:
     async def maintain(self) -> None:
         """Keep the workers and the models going until cancelled. Raise TsugikiError if no worker starts."""
         watch = asyncio.create_task(self.models.watch())
+        documents = asyncio.create_task(self.documents.maintain())
+        workers = asyncio.create_task(self._workers.maintain())
         try:
-            await self._workers.maintain()
+            await asyncio.shield(workers)
         finally:
-            watch.cancel()
+            for task in (watch, documents, workers):  # in turn, so that no document fails for lack of workers
+                task.cancel()
+                await asyncio.wait([task])
             self._threads.shutdown(wait=False, cancel_futures=True)
             self.storage.close()
             if self._link:
@@ -99,6 +108,7 @@ class FrontEnd:
         started = time.perf_counter()
         size = self._admission.check_texts(request.texts) + self._admission.check_options(request)
         request = await self.storage.complete(request, caller.owner)
+        self.characters[caller.owner] += sum(map(len, request.texts))
         may_repeat = size <= _SHORT and is_repeatable(request)
         if may_repeat and (answer := await self._repeats.get(caller.owner, request, self.models.catalog)):
             self.metrics.cache_hits.inc(len(answer.keys))
@@ -121,6 +131,7 @@ class FrontEnd:
         request: Request,
         gone: Gone,
         previous: File | None = None,
+        advance: Advance | None = None,
     ) -> TranslatedFile:
         """Translate a file as `request` says, but for its texts and format."""
         self._admission.check_file(content + previous.content if previous else content)
@@ -130,10 +141,12 @@ class FrontEnd:
         # A file is translated a stretch at a time, so even the largest leaves room for other requests.
         with self._admission.holding(min(size, self.settings.max_queue // 4)):
             start = partial(translate_file, name, content, previous=previous)
-            return (await self._carry_out(start, caller, request, size, gone))[0]
+            translated, _ = await self._carry_out(start, caller, request, size, gone, advance)
+        self.characters[caller.owner] += translated.report.characters
+        return translated
 
     def holding_file(self, content: bytes) -> AbstractContextManager[None]:
-        """Hold room for a file that is being imported, or refuse it."""
+        """Hold room for a file that is being imported or stored, or refuse it."""
         self._admission.check_file(content)
         return self._admission.holding(min(len(content), self.settings.max_queue // 4))
 
@@ -168,11 +181,12 @@ class FrontEnd:
         request: Request,
         size: int,
         gone: Gone,
+        advance: Advance | None = None,
     ) -> tuple[Value, _Record]:
         """Run a request's generator. If a model is replaced under it, begin again with the new one."""
         start = partial(way, self._limited(request))
         while True:
-            record = _Record(caller.owner, self.models.catalog)
+            record = _Record(caller.owner, self.models.catalog, advance)
             try:
                 if size <= _LARGE:
                     step = partial(self._advance_here, start(record.catalog), request, size)
@@ -194,9 +208,12 @@ class FrontEnd:
         gone: Gone,
         record: _Record,
     ) -> Value:
-        async def run(job: Job) -> list[str]:
-            self.metrics.cache_misses.inc(len(job.segments))
-            return await self._scheduler.run(job, gone)
+        async def run(whole: Job, missing: Job) -> list[str]:
+            self.metrics.cache_misses.inc(len(missing.segments))
+            tell = record.advance
+            return await self._scheduler.run(
+                missing, gone, (lambda at: tell(whole.done_at(at))) if tell else None
+            )
 
         found = None
         while True:
@@ -205,7 +222,7 @@ class FrontEnd:
             record.text_seconds += time.perf_counter() - started
             if isinstance(job, Finished):
                 return job.value
-            found = await find_results(job, self._cache, run, record.owner)
+            found = await find_results(job, self._cache, partial(run, job), record.owner)
             if hits := sum(found.cached):
                 self.metrics.cache_hits.inc(hits)
             if size <= _SHORT:

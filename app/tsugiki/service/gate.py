@@ -8,31 +8,15 @@ from functools import cache
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tsugiki.errors import DatabaseError, InputError
-from tsugiki.memory.store.records import MissingError
-from tsugiki.service.failures import Refusal, Unavailable
+from tsugiki.service.failures import Refusal, as_refusal
 from tsugiki.service.front_end import FrontEnd
-from tsugiki.service.logs import describe_fault, write_log
+from tsugiki.service.logs import write_log
 from tsugiki.service.monitoring import POLLED
 from tsugiki.service.protocols.protocol import Protocol
 from tsugiki.service.settings import is_loopback
 
 _REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _PORT = re.compile(r":\d*\Z")
-
-
-def _as_refusal(error: Exception, request_id: str) -> Refusal:
-    if isinstance(error, Refusal):
-        return error
-    if isinstance(error, InputError):
-        return Refusal(404 if isinstance(error, MissingError) else 400, str(error))
-    if isinstance(error, DatabaseError):
-        write_log(str(error), "error", request_id=request_id)
-        return Unavailable(
-            "The database of memories and glossaries cannot be used. The server's log says why."
-        )
-    write_log("A request failed.", "error", request_id=request_id, **describe_fault(error))
-    return Refusal(500, f"The server met a fault. Its log has it under {request_id}.")
 
 
 class Gate:
@@ -76,7 +60,7 @@ class Gate:
             if status:
                 raise
             protocol = next(each for each in self._protocols if scope["path"].startswith(each.prefixes))
-            await protocol.write_refusal(_as_refusal(error, request_id))(scope, receive, send_marked)
+            await protocol.write_refusal(as_refusal(error, request_id))(scope, receive, send_marked)
         finally:
             # The route's pattern, since a path may hold anything.
             route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started

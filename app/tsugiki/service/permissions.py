@@ -1,7 +1,7 @@
 """Who may read and change what is stored."""
 
 import ipaddress
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -40,12 +40,14 @@ def _may_be_a_strangers(host: str, public_url: str | None) -> bool:
     return not (is_private or _is_fixed_host(f"//{host}") or name == urlsplit(public_url or "").hostname)
 
 
-def check_reader(request: Request, settings: Settings, is_anything_stored: Callable[[], bool]) -> None:
+async def check_reader(
+    request: Request, settings: Settings, is_anything_stored: Callable[[], Awaitable[bool]]
+) -> None:
     """A page can point a name of its own at a server without keys, and then read its replies."""
     if (
         not settings.api_keys
         and _may_be_a_strangers(request.headers.get("host", ""), settings.public_url)
-        and is_anything_stored()
+        and await is_anything_stored()
     ):
         raise Refusal(
             403,

@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     cache_seconds: int = Field(7 * 24 * 3600, ge=1)
     download_megabytes: float = Field(256, gt=0)
     download_seconds: int = Field(1800, ge=1)
+    document_megabytes: float = Field(1024, gt=0)
+    document_seconds: int = Field(24 * 3600, ge=1, le=10**9)
 
     api_keys: CommaSeparated = Field((), repr=False)
     key_owners: CommaSeparated = Field((), repr=False)  # each is OWNER:KEY

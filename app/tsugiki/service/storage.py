@@ -15,24 +15,37 @@ from tsugiki.service.access import Caller
 from tsugiki.service.settings import Settings
 
 if TYPE_CHECKING:
+    from tsugiki.memory.store.database import Database
     from tsugiki.memory.store.shelf import Shelf
 
 
 class Storage:
-    """Translating, browsing and writing have their own threads, so an import holds up only other writes."""
+    """Each kind of work has its own threads, so an import holds up only other writes."""
 
     def __init__(self, settings: Settings) -> None:
         self._address = address = database_address(settings.database_url)
         self._library = Library(address)
         if not is_unmade(address):
-            from tsugiki.memory.store.database import open_database
+            self.database()  # it connects to nothing yet, but refuses a malformed address now
+        self._threads = [ThreadPoolExecutor(4) for _ in range(4)]
+        self._translating, self._browsing, self._writing, self._documents = self._threads
 
-            open_database(address)  # it connects to nothing yet, but refuses a malformed address now
-        self._translating, self._browsing, self._writing = (ThreadPoolExecutor(4) for _ in range(3))
+    def database(self) -> "Database":
+        from tsugiki.memory.store.database import open_database
+
+        return open_database(self._address)
 
     def exists(self) -> bool:
         """SQLite's file is made only when something is first stored."""
         return not is_unmade(self._address)
+
+    async def has_collections(self) -> bool:
+        """Whether anyone has a memory or a glossary."""
+        if not self.exists():
+            return False
+        from tsugiki.memory.store.queries import has_collections
+
+        return await self.look_up(lambda: has_collections(self.database()))
 
     async def complete(self, request: Request, owner: str) -> Request:
         """Give a request the stored memory and glossary that apply to it."""
@@ -45,6 +58,9 @@ class Storage:
     async def look_up(self, work: Callable[[], Value]) -> Value:
         """Do a part of a translation that may read the database."""
         return await asyncio.wrap_future(self._translating.submit(work))
+
+    async def keep_documents(self, work: Callable[[], Value]) -> Value:
+        return await asyncio.wrap_future(self._documents.submit(work))
 
     async def read(self, caller: Caller, kind: Kind, work: "Callable[[Shelf], Value]") -> Value:
         return await self._on_shelf(self._browsing, caller, kind, work)
@@ -61,5 +77,5 @@ class Storage:
         )
 
     def close(self) -> None:
-        for threads in (self._translating, self._browsing, self._writing):
+        for threads in self._threads:
             threads.shutdown(wait=False, cancel_futures=True)

@@ -42,6 +42,10 @@ def no_collection(kind: Kind, name: str) -> MissingError:
     return MissingError(f"There is no stored {kind} {name[:80]!r}.")
 
 
+def has_collections(database: Database) -> bool:
+    return bool(database.rows(select(collections.c.id).limit(1)))
+
+
 def find_collections(database: Database, owner: str, kind: Kind, name: str | None) -> list[Collection]:
     """Return all of an owner's collections of a kind, or only the one of this name."""
     columns = [collections.c[field] for field in Collection._fields[:-1]]

@@ -5,16 +5,18 @@ from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Float,
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     UniqueConstraint,
 )
 
-VERSION = "1"  # the last file in migrations/versions
+VERSION = "2"  # the last file in migrations/versions
 
 metadata = MetaData()
 
@@ -30,6 +32,7 @@ collections = Table(
     Column("updated", DateTime, nullable=False),
     # Each addition and removal takes the next number. A writer locks this row, so they commit in that order.
     Column("revision", BigInteger, nullable=False),
+    Column("title", Text),  # what DeepL's clients call it, which may be any text, and the same for several
     UniqueConstraint("uuid", name="collections_uuid"),
     UniqueConstraint("owner", "kind", "name", name="collections_name"),
     sqlite_autoincrement=True,  # a request that holds a deleted id must never reach another owner's units
@@ -82,4 +85,34 @@ unit_keys = Table(
     Column("unit", BigInteger, primary_key=True),
     Index("unit_keys_unit", "collection", "unit"),
     sqlite_with_rowid=False,
+)
+
+# Files that are translated as jobs; see service/documents/ledger.py.
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("progress", Float, nullable=False),
+    Column("created", DateTime, nullable=False),
+    Column("expires", DateTime, nullable=False),
+    Column("started", DateTime),
+    Column("report", Text),  # as JSON
+    Column("error", Text),
+    Column("runner", Text),
+    Column("held_until", DateTime),  # null once it has ended
+    Column("attempts", Integer, nullable=False),
+    Column("size", BigInteger, nullable=False),  # in bytes
+    *(Index(f"documents_{column}", column) for column in ("owner", "expires", "held_until")),
+)
+
+# Their contents are apart, since SQLite writes a whole row again to change its progress.
+document_parts = Table(
+    "document_parts",
+    metadata,
+    Column("document", Text, ForeignKey(documents.c.id), primary_key=True),
+    Column("part", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )

@@ -3,11 +3,11 @@
 import asyncio
 import codecs
 from collections.abc import AsyncGenerator, Container, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
 import orjson
-from pydantic import AliasChoices, BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, InstanceOf, ValidationError, WithJsonSchema
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
@@ -27,6 +27,13 @@ _NOT_UTF_8 = "The request is not UTF-8. Encode its text as UTF-8."
 class Upload(NamedTuple):
     name: str
     content: bytes
+
+
+OneFile = Annotated[
+    InstanceOf[Upload],
+    WithJsonSchema({"type": "string", "format": "binary"}),
+    Field(description="Send one file, with its name, in a multipart form."),
+]
 
 
 def header(request: Request, name: bytes) -> str:

@@ -19,6 +19,7 @@ JOB_SEGMENTS = 32
 JOB_CHARACTERS = 1500
 
 Gone = Callable[[], Awaitable[object]]  # it returns when the client has left
+Advance = Callable[[float], None]  # it is told what share of the work is done
 
 
 class Workers(Protocol):
@@ -64,6 +65,7 @@ class _Ticket:
     method: Method
     done: asyncio.Future[None]
     missing: int
+    on_result: Callable[[], None] | None
     untaken: deque[_Wanted] = field(default_factory=deque)
 
     def settle(self, error: Exception | None = None) -> None:
@@ -85,10 +87,12 @@ class Scheduler:
         self._running: set[asyncio.Task[None]] = set()
         metrics.queue_depth.set_function(lambda: len(self._wanted))
 
-    async def run(self, job: Job, gone: Gone) -> list[str]:
+    async def run(self, job: Job, gone: Gone, advance: Advance | None = None) -> list[str]:
         """Return each segment's result. If `gone` returns first, the work that is left is dropped."""
         loop = asyncio.get_running_loop()
-        ticket = _Ticket(job.method, loop.create_future(), len(job.segments))
+        count = len(job.segments)
+        on_result = (lambda: advance(1 - ticket.missing / count)) if advance else None
+        ticket: _Ticket = _Ticket(job.method, loop.create_future(), count, on_result)
         all_wanted = [
             self._wanted.setdefault((job.method, each), _Wanted(job.method, each)) for each in job.segments
         ]
@@ -177,6 +181,8 @@ class Scheduler:
                 self._forget(wanted)
                 for ticket in wanted.tickets:
                     ticket.missing -= 1
+                    if ticket.on_result:
+                        ticket.on_result()
                     if not ticket.missing:
                         ticket.settle()
             self._measure(batch, outcome)

@@ -1,32 +1,15 @@
 """The routes that translate a file and hand it back."""
 
-from pathlib import PurePosixPath, PureWindowsPath
-from urllib.parse import quote
-
 from fastapi import APIRouter, Request, Response
 
-from tsugiki.formats.apps.locales import named_language, translated_path
 from tsugiki.formats.format import File
-from tsugiki.service.downloads import Download
+from tsugiki.service.downloads import Download, translated_name
 from tsugiki.service.protocols.libretranslate import schemas
 from tsugiki.service.protocols.libretranslate.reading import read, to_request
-from tsugiki.service.protocols.libretranslate.schemas import LANGUAGES, body_of, refusals
-from tsugiki.service.protocols.protocol import front_of
+from tsugiki.service.protocols.libretranslate.schemas import body_of, refusals
+from tsugiki.service.protocols.protocol import file_response, front_of
 
 router = APIRouter()
-
-
-def _translated_name(name: str, target: str) -> str:
-    """guide.md and guide.en.md become guide.ja.md. Some clients send a whole path, with either slash."""
-    path = PurePosixPath(PureWindowsPath("".join(filter(str.isprintable, name[-200:]))).name or "file")
-    return translated_path(path, target, must_differ=named_language(path) != target).name
-
-
-def attachment(filename: str) -> dict[str, str]:
-    """Return the headers that make a browser save a reply under this name."""
-    encoded = quote(filename, safe="")
-    disposition = f'filename="{filename}"' if encoded == filename else f"filename*=UTF-8''{encoded}"
-    return {"Content-Disposition": f"attachment; {disposition}", "Cache-Control": "no-store"}
 
 
 @router.post(
@@ -42,14 +25,10 @@ async def translate_file(request: Request) -> schemas.FileReply:
     content, report = await front.translate_file(
         caller, name, asked.file.content, to_request(asked), request.receive, previous
     )
-    held = await front.downloads.put(Download(_translated_name(name, report.target), content))
+    held = await front.downloads.put(Download(translated_name(name, report.target), content))
     base = (front.settings.public_url or str(request.base_url)).rstrip("/")
     return schemas.FileReply(
-        translatedFileUrl=f"{base}/download_file/{held}",
-        source=LANGUAGES[report.source].code,
-        target=LANGUAGES[report.target].code,
-        model="+".join(report.models) or None,
-        counts=schemas.FileCounts(memory=report.from_memory, translated=report.translated, left=report.left),
+        translatedFileUrl=f"{base}/download_file/{held}", **schemas.report_fields(report)
     )
 
 
@@ -60,5 +39,4 @@ async def translate_file(request: Request) -> schemas.FileReply:
 )
 async def download_file(request: Request, name: str) -> Response:
     """Fetch a translated file. Its name is all the key that is needed."""
-    filename, content = await front_of(request).downloads.get(name)
-    return Response(content, headers=attachment(filename), media_type="application/octet-stream")
+    return file_response(await front_of(request).downloads.get(name))

@@ -3,7 +3,13 @@
 from starlette.responses import JSONResponse
 
 from tsugiki.service.failures import KeyMissing, Refusal
-from tsugiki.service.protocols.libretranslate import file_routes, listing_routes, stored_routes, text_routes
+from tsugiki.service.protocols.libretranslate import (
+    document_routes,
+    file_routes,
+    listing_routes,
+    stored_routes,
+    text_routes,
+)
 from tsugiki.service.protocols.protocol import Protocol
 
 
@@ -18,7 +24,7 @@ def _write_refusal(refusal: Refusal) -> JSONResponse:
 LIBRETRANSLATE = Protocol(
     [
         route
-        for part in (text_routes, file_routes, listing_routes, stored_routes)
+        for part in (text_routes, file_routes, document_routes, listing_routes, stored_routes)
         for route in part.router.routes
     ],
     ("",),  # its routes share no prefix

@@ -6,22 +6,17 @@ from starlette.requests import Request as HttpRequest
 
 from tsugiki.request.translation import Request
 from tsugiki.service.access import Caller
-from tsugiki.service.permissions import check_reader, check_writer
 from tsugiki.service.protocols.fields import Fields, authorization, read_fields, validate
 from tsugiki.service.protocols.libretranslate.schemas import Choices
-from tsugiki.service.protocols.protocol import front_of
+from tsugiki.service.protocols.protocol import admit, front_of
 
 
 async def read(
     http: HttpRequest, schema: type[Fields], has_file: bool = False, writes: bool = False
 ) -> tuple[Caller, Fields]:
     """Read a request's fields, and check its key before anything else in it."""
-    front = front_of(http)
-    fields = await read_fields(http, front.settings, has_file)
-    caller = await front.access.check(str(fields.get("api_key") or authorization(http, "bearer")))
-    check_reader(http, front.settings, front.storage.exists)
-    if writes:
-        check_writer(http, caller, front.settings)
+    fields = await read_fields(http, front_of(http).settings, has_file)
+    caller = await admit(http, str(fields.get("api_key") or authorization(http, "bearer")), writes)
     return caller, validate(schema, fields, texts=("q", "text"))
 
 

@@ -7,9 +7,10 @@ import orjson
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
+from tsugiki.formats.translating import Report
 from tsugiki.memory.store.records import NAME
 from tsugiki.model.systems import BackendName, Preorder
-from tsugiki.service.protocols.fields import Upload
+from tsugiki.service.protocols.fields import OneFile, Upload
 
 Absent = SkipJsonSchema[None]  # a form has no null
 
@@ -90,13 +91,6 @@ class TranslateRequest(Choices, _Texts):  # the last base's fields are shown fir
     ] = False
 
 
-OneFile = Annotated[
-    InstanceOf[Upload],
-    WithJsonSchema({"type": "string", "format": "binary"}),
-    Field(description="Send one file, with its name, in a multipart form."),
-]
-
-
 class FileRequest(Choices):
     file: OneFile
     update: Annotated[
@@ -120,6 +114,16 @@ class FileReply(BaseModel):
     target: str
     model: str | None = Field(description="Several are joined by +; null if no model was needed.")
     counts: FileCounts
+
+
+def report_fields(report: Report) -> dict[str, Any]:
+    """Say what was done to a file."""
+    return {
+        "source": LANGUAGES[report.source].code,
+        "target": LANGUAGES[report.target].code,
+        "model": "+".join(report.models) or None,
+        "counts": FileCounts(memory=report.from_memory, translated=report.translated, left=report.left),
+    }
 
 
 class Detection(BaseModel):
@@ -207,7 +211,7 @@ class Error(BaseModel):
 _REFUSALS = {
     400: "Bad input, or no API key.",
     403: "A wrong API key, or a change that the caller may not make.",
-    404: "No such memory, glossary, unit or file. Files expire.",
+    404: "No such memory, glossary, unit or file. Files and documents expire.",
     408: "The body came too slowly.",
     413: "Past a limit on size.",
     429: "Past the key's rate limit.",

@@ -17,10 +17,9 @@ from tsugiki.memory.store.records import Draft, Kind, MissingError
 from tsugiki.request.stored import languages_named, whole_direction
 from tsugiki.request.translation import AUTO, language_of, source_of
 from tsugiki.service.protocols.libretranslate import stored_schemas as schemas
-from tsugiki.service.protocols.libretranslate.file_routes import attachment
 from tsugiki.service.protocols.libretranslate.reading import read
 from tsugiki.service.protocols.libretranslate.schemas import Keyed, body_of, query_of, refusals
-from tsugiki.service.protocols.protocol import front_of
+from tsugiki.service.protocols.protocol import attachment, front_of
 
 if TYPE_CHECKING:
     from tsugiki.memory.store.shelf import Shelf

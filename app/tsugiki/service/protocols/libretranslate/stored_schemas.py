@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from pydantic import AliasChoices, BaseModel, Field
 
 from tsugiki.memory.store import records
-from tsugiki.service.protocols.libretranslate.schemas import LANGUAGES, Absent, Keyed, OneFile
+from tsugiki.service.protocols.fields import OneFile
+from tsugiki.service.protocols.libretranslate.schemas import LANGUAGES, Absent, Keyed
 
 _SOURCES, _TARGETS = "Choose from: en, ja, zh.", "Choose from: en, ja."
 
