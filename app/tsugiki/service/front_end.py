@@ -102,13 +102,22 @@ class FrontEnd:
                 await self._link.close()
 
     async def translate(
-        self, caller: Caller, request: Request, gone: Gone, write: Callable[[list[Translation]], Value]
+        self,
+        caller: Caller,
+        request: Request,
+        gone: Gone,
+        write: Callable[[list[Translation]], Value],
+        sent: Sequence[str] | None = None,
     ) -> Value:
-        """Return what `write` makes of the translations, which it must not change. `texts` is a tuple."""
+        """Return what `write` makes of the translations, which it must not change. `texts` is a tuple.
+
+        If a protocol has rewritten the texts, the limits apply to those that were `sent`.
+        """
         started = time.perf_counter()
-        size = self._admission.check_texts(request.texts) + self._admission.check_options(request)
+        sent = sent or request.texts
+        size = self._admission.check_texts(sent) + self._admission.check_options(request)
         request = await self.storage.complete(request, caller.owner)
-        self.characters[caller.owner] += sum(map(len, request.texts))
+        self.characters[caller.owner] += sum(map(len, sent))
         may_repeat = size <= _SHORT and is_repeatable(request)
         if may_repeat and (answer := await self._repeats.get(caller.owner, request, self.models.catalog)):
             self.metrics.cache_hits.inc(len(answer.keys))
@@ -122,6 +131,10 @@ class FrontEnd:
                 self.metrics.stage("text", *labels).observe(record.text_seconds)
                 self.metrics.stage("total", *labels).observe(time.perf_counter() - started)
             return await self._aside(partial(write, found), size)
+
+    async def prepare(self, texts: Sequence[str], work: Callable[[], Value]) -> Value:
+        """Do a protocol's own work on some texts, if they are within the limits."""
+        return await self._aside(work, self._admission.check_texts(texts))
 
     async def translate_file(
         self,

@@ -22,11 +22,12 @@ from tsugiki.service.front_end import FrontEnd
 from tsugiki.service.gate import Gate
 from tsugiki.service.logs import capture_logging, write_log
 from tsugiki.service.page.routes import router as page_router
+from tsugiki.service.protocols.deepl.protocol import DEEPL
 from tsugiki.service.protocols.libretranslate.protocol import LIBRETRANSLATE
 from tsugiki.service.protocols.protocol import Protocol
 from tsugiki.service.settings import Settings, is_loopback
 
-PROTOCOLS = (LIBRETRANSLATE,)  # the last writes the errors of every path that no other claims
+PROTOCOLS = DEEPL, LIBRETRANSLATE  # the last writes the errors of every path that no other claims
 
 _GRACE = 60  # seconds that requests in flight get after SIGTERM
 
@@ -44,7 +45,7 @@ def create_app(front: FrontEnd, protocols: Sequence[Protocol] = PROTOCOLS) -> Fa
     app = FastAPI(
         title="Tsugiki",
         version=__version__,
-        summary="Syntax-based statistical translation, with LibreTranslate's API.",
+        summary="Syntax-based statistical translation, with LibreTranslate's API. It also speaks DeepL's.",
         routes=[*routes, *monitoring.router.routes, *page_router.routes],
         docs_url=None,  # FastAPI's own loads from another host
         redoc_url=None,

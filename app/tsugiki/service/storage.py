@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from tsugiki.memory.store.address import database_address, is_unmade
-from tsugiki.memory.store.library import Library
+from tsugiki.memory.store.library import Library, Stored
 from tsugiki.memory.store.records import Kind
 from tsugiki.request.steps import Value
 from tsugiki.request.stored import with_stored
@@ -54,6 +54,13 @@ class Storage:
         except KeyError:
             pass
         return await self.look_up(lambda: with_stored(request, owner, self._library.choose))
+
+    async def choose(self, owner: str, kind: Kind, name: str) -> Stored | None:
+        try:
+            return self._library.recent(owner, kind, name)
+        except KeyError:
+            pass
+        return await self.look_up(lambda: self._library.choose(owner, kind, name))
 
     async def look_up(self, work: Callable[[], Value]) -> Value:
         """Do a part of a translation that may read the database."""

@@ -1,5 +1,6 @@
 """Changing one collection, inside one transaction."""
 
+import re
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,6 +20,7 @@ from tsugiki.memory.store.records import Direction, Draft, Kind, MissingError, U
 from tsugiki.memory.store.schema import collections, directions, removals, unit_keys, units
 
 _BATCH = 1000
+_UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 
 class Editor:
@@ -27,12 +29,14 @@ class Editor:
     def __init__(self, connection: Connection, owner: str, kind: Kind, name: str, may_create: bool) -> None:
         self._connection, self._owner, self._kind, self._name = connection, owner, kind, name
         self._now = datetime.now(UTC).replace(tzinfo=None)
-        locking = select(collections.c.id, collections.c.revision).where(is_named(owner, kind, name))
+        self._new_uuid = str(uuid.uuid4())
+        locking = select(*collections.c["id", "revision", "uuid"]).where(is_named(owner, kind, name))
         while not (found := connection.execute(locking.with_for_update()).first()):
             if not may_create:
                 raise no_collection(kind, name)
             self._create()
-        self._id, self._revision = found
+        self._id, self._revision, found_uuid = found
+        self.is_new = found_uuid == self._new_uuid
         self._first_revision = self._revision
         self._sizes: Counter[Direction] = Counter()
         for source, target, size in connection.execute(
@@ -55,7 +59,7 @@ class Editor:
         if count >= records.MOST_COLLECTIONS:
             raise InputError(f"An owner may have {records.MOST_COLLECTIONS:,} of these. Delete one first.")
         dialect: Any = sqlite if self._connection.dialect.name == "sqlite" else postgresql
-        row = {"uuid": str(uuid.uuid4()), "owner": self._owner, "kind": self._kind, "name": self._name}
+        row = {"uuid": self._new_uuid, "owner": self._owner, "kind": self._kind, "name": self._name}
         row_times = {"created": self._now, "updated": self._now, "revision": 0}
         # Another process may be creating it too.
         self._connection.execute(dialect.insert(collections).on_conflict_do_nothing(), row | row_times)
@@ -125,6 +129,19 @@ class Editor:
         if not (0 < id <= self._revision and (found := self._connection.execute(query).first())):
             raise MissingError(f"The {self._kind} {self._name!r} has no unit {id}.")
         self._remove([Unit(*found)])
+
+    def clear(self, source: str, target: str) -> None:
+        """Remove all the units of one direction."""
+        query = select(*UNIT_COLUMNS).where(
+            self._mine(units), units.c.source == source, units.c.target == target
+        )
+        while rows := self._connection.execute(query.limit(_BATCH)).all():
+            self._remove(list(map(Unit._make, rows)))
+
+    def entitle(self, title: str) -> None:
+        if _UNWRITABLE.search(title):
+            raise InputError("A name cannot hold a line break or a control character.")
+        self._connection.execute(update(collections).where(collections.c.id == self._id), {"title": title})
 
     def _remove(self, removed: list[Unit]) -> None:
         if not (ids := [unit.id for unit in removed]):

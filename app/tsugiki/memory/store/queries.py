@@ -34,8 +34,9 @@ _HAS_KEY = (
 
 
 def is_named(owner: str, kind: Kind, name: str | None) -> Any:
+    """A collection also answers to its uuid."""
     owned = (collections.c.owner == owner) & (collections.c.kind == kind)
-    return owned if name is None else owned & (collections.c.name == name)
+    return owned if name is None else owned & ((collections.c.name == name) | (collections.c.uuid == name))
 
 
 def no_collection(kind: Kind, name: str) -> MissingError:

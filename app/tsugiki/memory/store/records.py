@@ -36,6 +36,7 @@ class Collection(NamedTuple):
     created: datetime  # all times are in UTC, and carry no zone
     updated: datetime
     revision: int  # the number of its last change
+    title: str | None  # what DeepL's clients call it
     sizes: tuple[tuple[Direction, int], ...]  # how many units it has in each direction
 
     def has(self, source: str, target: str) -> bool:

@@ -1,7 +1,10 @@
 """All that can be done to one owner's memories, or to their glossaries."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+import re
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from tsugiki.corpus.reading import one_line
@@ -9,7 +12,18 @@ from tsugiki.memory.store import queries
 from tsugiki.memory.store.database import Database
 from tsugiki.memory.store.drafts import drafts_of
 from tsugiki.memory.store.editing import Editor
-from tsugiki.memory.store.records import NAME, Change, Collection, Draft, Kind, Unit, check_name
+from tsugiki.memory.store.records import (
+    DEFAULT,
+    NAME,
+    NONE,
+    Change,
+    Collection,
+    Direction,
+    Draft,
+    Kind,
+    Unit,
+    check_name,
+)
 from tsugiki.text.document import check_unicode
 
 
@@ -76,6 +90,32 @@ class Shelf:
         """Make an empty collection, unless there is one of this name."""
         with self._editing(name, may_create=True):
             pass
+        return self.named(name)
+
+    def create_titled(self, title: str, drafts: Sequence[Draft]) -> Collection:
+        """Make a new collection of checked drafts. It is named after its title, which others may have too."""
+        stem = re.sub(r"\W+", "-", title).strip("-")[:50] or self.kind
+        name = title if NAME.fullmatch(title) and title not in (DEFAULT, NONE) else None
+        while True:
+            name = name or f"{stem}-{secrets.token_hex(4)}"
+            with self._editing(name, may_create=True) as editor:
+                if editor.is_new:
+                    editor.entitle(title)
+                    deque(editor.add(drafts, renews=False), 0)
+                    break
+            name = None
+        return self.named(name)
+
+    def revise(
+        self, name: str, drafts: Sequence[Draft], clears: Direction | None = None, title: str | None = None
+    ) -> Collection:
+        """In one step, remove the units of a direction, add checked drafts, and change the title."""
+        with self._editing(name, may_create=False) as editor:
+            if clears:
+                editor.clear(*clears)
+            if title:
+                editor.entitle(title)
+            deque(editor.add(drafts, renews=False), 0)
         return self.named(name)
 
     def add(self, name: str, given: Draft, replaces: int | None = None) -> list[Unit]:

@@ -13,16 +13,23 @@ from tsugiki.text.writing.enclosing import Wrapper
 
 MAX_INLINE_DEPTH = 20  # deeper tags are copied as placeholders are
 
+
+def enclosing_pair(placeholder: str) -> str:
+    """Weblate sends tags as placeholders. Two that touch the words between them stand for a pair of tags."""
+    return (
+        rf"(?<![A-Za-z0-9]){placeholder}(?=\w)(?!{PARTICLE}|から|まで|[a-z]{{1,2}}\b[ ,])"
+        r"(?P<text>[^\[\]<>]{1,300}+)(?<=[\w.!?])"
+        rf"(?<![をはがにのへ]){placeholder}(?![A-Za-z0-9])"
+    )
+
+
 # Line ends, tabs, other control characters and terminal colours come back unchanged.
 _SEPARATOR = re.compile(r"((?:\x1b\[[0-9;]{0,40}[A-Za-z]|[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff])++)")
 _MAY_WRAP = re.compile(r"</|\*|~~|\]\(|X\]|>`|\[/|[BI]<")
 _INLINE = regex.compile(
-    # Two of Weblate's placeholders that touch the words between them stand for a pair of tags.
-    rf"(?<![A-Za-z0-9]){WEBLATE}(?=\w)(?!{PARTICLE}|から|まで|[a-z]{{1,2}}\b[ ,])"
-    r"(?P<text>[^\[\]<>]{1,300}+)(?<=[\w.!?])"
-    rf"(?<![をはがにのへ]){WEBLATE}(?![A-Za-z0-9])"
+    enclosing_pair(WEBLATE)
     # The title of a link in reStructuredText, and prose in POD's bold or italics.
-    rf"|(?<!`)(?:{REST_ROLE}`|`(?=[^`]{{1,600}}+`_))(?P<text>[^`<>]{{1,300}}?) <[^`<>]{{1,500}}+>`_{{0,2}}"
+    + rf"|(?<!`)(?:{REST_ROLE}`|`(?=[^`]{{1,600}}+`_))(?P<text>[^`<>]{{1,300}}?) <[^`<>]{{1,500}}+>`_{{0,2}}"
     r"|(?<![A-Za-z0-9_])[BI]<(?=[A-Za-z]++ [a-z]++[ >])(?P<text>[A-Za-z ,.']{1,300}+)>"
     rf"|{BLOCK_TAG}|{CODE_ELEMENT}|{ICON}|(?P<tag>{TAG}|{SHORTCODE_TAG}(?!\())"
     rf"|(?!\[[^\[\]]{{1,300}}+\]\()(?:{ENCLOSED})"

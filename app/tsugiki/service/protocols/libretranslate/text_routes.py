@@ -12,6 +12,7 @@ from tsugiki.request.translation import AUTO, Translation
 from tsugiki.service.protocols.libretranslate import schemas
 from tsugiki.service.protocols.libretranslate.reading import read, to_request
 from tsugiki.service.protocols.libretranslate.schemas import LANGUAGES, body_of, refusals
+from tsugiki.service.protocols.probe import is_weblate_probe
 from tsugiki.service.protocols.protocol import DirectRoute, front_of
 
 router = APIRouter()
@@ -56,6 +57,10 @@ async def translate(request: Request) -> Response:
     """Translate text or HTML. The fields may also come in the query string."""
     caller, asked = await read(request, schemas.TranslateRequest)
     texts = (asked.q,) if isinstance(asked.q, str) else tuple(asked.q)
+    if is_weblate_probe(texts, asked.source, asked.target):
+        return Response(
+            _reply(asked, texts, [Translation("", "en", cached=False)]), media_type="application/json"
+        )
     wanted = to_request(
         asked,
         texts,

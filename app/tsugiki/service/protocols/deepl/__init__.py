@@ -1,0 +1,1 @@
+"""DeepL's API, as its clients use it."""
