@@ -197,7 +197,7 @@ def test_a_glossary_is_a_stored_one(keyed, client, client_of, say):
     for attempt in (client_of("bob").get_glossary, client_of("bob").delete_glossary):
         with pytest.raises(deepl.GlossaryNotFoundException):
             attempt(made.glossary_id)
-    with pytest.raises(deepl.DeepLException, match="no terms from 'ja' into 'en'"):
+    with pytest.raises(deepl.DeepLException, match="No dictionary found for language pair ja-en"):
         say(RINGO, source_lang="JA", target_lang="EN-US", glossary=made.glossary_id)
     client.create_glossary("default", "EN", "JA", {"apple": "林檎"})
     assert say(APPLE) == RINGO  # a title does not make it the default

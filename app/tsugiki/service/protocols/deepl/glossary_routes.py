@@ -100,8 +100,8 @@ async def entries_of_one_pair(request: Request, id: str) -> Response:
 @router.post("/v3/glossaries", status_code=201)
 async def create(request: Request) -> Json:
     def work(shelf: "Shelf", asked: schemas.GlossaryChanges) -> Json:
-        if not (asked.name and asked.dictionaries):
-            raise InputError("A new glossary needs a 'name', and at least one entry in 'dictionaries'.")
+        if not asked.name:
+            raise InputError("A new glossary needs a 'name'.")
         return _in_version_3(shelf.create_titled(asked.name, _drafts(asked)))
 
     return await _on_shelf(request, schemas.GlossaryChanges, work)

@@ -78,7 +78,7 @@ async def _glossary(
     for id in reversed(ids):
         stored = await front.storage.choose(caller.owner, "glossary", id)
         if not (stored and stored.collection.has(*pair)):
-            raise InputError(f"The glossary {id} has no terms from '{pair[0]}' into '{pair[1]}'.")
+            raise InputError(f"No dictionary found for language pair {'-'.join(pair)} in the glossary {id}.")
         if len(ids) > 1 and (glossary := await front.storage.look_up(partial(stored.glossary, *pair))):
             terms |= glossary.terms
     return terms or ids[0]
