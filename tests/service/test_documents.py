@@ -118,3 +118,14 @@ def test_jobs_say_which_stretch_of_their_request_they_are():
         found = Found([""], [False])
         stretches.append(job.stretch)
     assert stretches == [(0.5, 0.625), (0.625, 0.75), (0.75, 1)]
+
+
+def test_only_a_document_that_was_sent_for_review_has_sentences_and_only_for_its_owner(keyed):
+    kept, plain = (submit(keyed, "He is a teacher.", review=review).json()["id"] for review in (True, False))
+    assert ended(keyed, kept)["status"] == ended(keyed, plain)["status"] == "done"
+    assert [row["source"] for row in ask(keyed, kept, "/segments").json()["segments"]] == ["He is a teacher."]
+    assert "review=true" in ask(keyed, plain, "/segments").json()["error"]
+    for path, method in ("/segments", "GET"), ("/file", "POST"):
+        assert ask(keyed, kept, path, "bob", method).status_code == 404
+    refused = keyed.http.post(f"/documents/{kept}/file", json={"api_key": "ann", "corrections": ["a"]})
+    assert refused.status_code == 400 and "'corrections' is not valid" in refused.json()["error"]

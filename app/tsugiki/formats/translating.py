@@ -10,6 +10,7 @@ from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Repaired, T
 from tsugiki.formats.file_language import detect_source, is_in_target
 from tsugiki.formats.format import File, naming
 from tsugiki.formats.reading import read_file
+from tsugiki.formats.review.record import write_record
 from tsugiki.model.catalog import Catalog
 from tsugiki.request.formality import Formality
 from tsugiki.request.steps import Translating, as_stretch
@@ -39,6 +40,7 @@ class Report:
 class TranslatedFile(NamedTuple):
     content: bytes
     report: Report
+    record: bytes = b""  # with `review`, what `formats.review` works from
 
 
 def _size(texts: Iterable[Text]) -> int:
@@ -135,5 +137,6 @@ def translate_file(
         report.from_memory or report.translated or any(t.text != found[t].text for t in texts)
     ):
         raise NothingToTranslateError(f"{name} has no text to translate.")
+    record = write_record({text: found[text] for text in texts}) if request.review else b""
     with naming(name):
-        return TranslatedFile(contents.write([found[text].text for text in contents.texts]), report)
+        return TranslatedFile(contents.write([found[text].text for text in contents.texts]), report, record)

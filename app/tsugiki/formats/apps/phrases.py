@@ -4,7 +4,7 @@ import re
 
 from tsugiki.formats.common.arguments import Syntax
 from tsugiki.formats.common.messages import Message
-from tsugiki.formats.common.parts import RecalledAsStored
+from tsugiki.formats.common.parts import RecalledAsStored, check_dispensable
 from tsugiki.text.icu.syntax import HEAD
 from tsugiki.text.plurals import Counted, agree, with_ending
 from tsugiki.text.reading.placeholders import directives
@@ -70,7 +70,9 @@ class Phrase:
         if translation == self.text.text:
             return self._original
         if self._counted and kind is not RecalledAsStored:
-            translation = self._counted.restore(translation) or self._message.text.text
+            if (restored := self._counted.restore(translation)) is None:
+                check_dispensable(translation, "it lacks the source's number, which stands for a placeholder")
+            translation = restored or self._message.text.text
         if self._form and len(self._counts) == 1:
             if self._is_ordinal:
                 translation = with_ending(translation, self._counts[0], self._form)

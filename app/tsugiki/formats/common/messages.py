@@ -4,7 +4,7 @@ import re
 
 from tsugiki.formats.common.arguments import Arguments, Syntax
 from tsugiki.formats.common.mnemonics import find_mnemonic
-from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Text
+from tsugiki.formats.common.parts import Recalled, RecalledAsStored, Text, check_dispensable
 from tsugiki.formats.common.spaced_markup import has_markup, spaced, without_escaped_spaces
 from tsugiki.formats.common.wrapping import unwrap
 
@@ -38,7 +38,10 @@ class Message:
 
     def write(self, translation: str) -> str:
         """A translation that would make the program fail gives way to the original."""
-        if translation == self.text.text or (written := self._arguments.restore(translation)) is None:
+        if translation == self.text.text:
+            return self._original
+        if (written := self._arguments.restore(translation)) is None:
+            check_dispensable(translation, "the program could not fill its placeholders")
             return self._original
         if isinstance(translation, RecalledAsStored):
             return written

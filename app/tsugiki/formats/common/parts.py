@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from tsugiki.errors import InputError
 from tsugiki.request.segment import Hint
 
 
@@ -28,11 +29,26 @@ class Repaired(str):
     match: Hint  # the least close of those
 
 
+class Corrected(str):
+    """A translation that a reviewer has worked on."""
+
+
+class Approved(Corrected):
+    """One whose sentences are all confirmed, so that it needs no mark."""
+
+
+def check_dispensable(translation: str, fault: str) -> None:
+    """Call this before the original is written in a translation's place. A reviewer must be told of that."""
+    if isinstance(translation, Corrected):
+        raise InputError(f"the translation {translation[:80]!r} cannot be written, since {fault}.")
+
+
 def origin_of(*translations: str) -> Literal["memory", "fuzzy", "machine"]:
     """Return the least trusted origin among an entry's translations."""
-    if all(isinstance(one, Recalled) for one in translations):
+    if all(isinstance(one, Recalled | Approved) for one in translations):
         return "memory"
-    return "fuzzy" if all(isinstance(one, Recalled | Repaired) for one in translations) else "machine"
+    is_close = all(isinstance(one, Recalled | Approved | Repaired) for one in translations)
+    return "fuzzy" if is_close else "machine"
 
 
 class Slot(NamedTuple):

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from tsugiki.formats.common.chains import Chains
 from tsugiki.formats.common.fragment import LINE_BREAK, Fragment, Kind, Piece
-from tsugiki.formats.common.parts import Text
+from tsugiki.formats.common.parts import Text, check_dispensable
 from tsugiki.formats.common.wrapping import joint
 from tsugiki.formats.markdown.emphasis import alternated, filled, spaced
 from tsugiki.formats.markdown.tokens import block_outline, inline_tokens, structure
@@ -131,6 +131,7 @@ class Inline:
             ):
                 if self._is_sound(candidate):
                     return candidate
+        check_dispensable(translation, "Markdown would not read its marks as it read the original's")
         return self._text
 
     @staticmethod

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 from tsugiki.errors import DatabaseError
 from tsugiki.formats.reading import format_of
 from tsugiki.service.access import Caller
-from tsugiki.service.documents.records import OPTIONS, ORIGINAL, PREVIOUS, RESULT, Document, Order
-from tsugiki.service.downloads import Download, file_name, translated_name
+from tsugiki.service.documents.records import OPTIONS, ORIGINAL, PREVIOUS, RESULT, REVIEW, Document, Order
+from tsugiki.service.documents.reviews import Reviews
+from tsugiki.service.downloads import Download, file_name
 from tsugiki.service.failures import Refusal, as_refusal
 from tsugiki.service.logs import write_log
 
@@ -34,6 +35,7 @@ class Desk:
         self._front, self._name = front, secrets.token_hex(8)
         self._running: dict[str, asyncio.Task[None]] = {}
         self._has_work = asyncio.Event()
+        self.reviews = Reviews(self)
 
     async def _ask(self, work: "Callable[[Ledger], Value]") -> Value:
         def with_ledger() -> Value:
@@ -67,13 +69,21 @@ class Desk:
     async def order_of(self, document: Document) -> Order:
         return Order.of(await self._ask(lambda ledger: ledger.parts(document, [ORIGINAL, OPTIONS, PREVIOUS])))
 
-    async def result_of(self, document: Document) -> Download:
+    async def _outcome_of(self, document: Document, part: str) -> bytes:
         if document.error:
             raise Refusal(400, f"The document could not be translated. {document.error}")
         if not document.report:
             raise Refusal(503, "The document is not ready. Ask for its status until it is done.", 2)
-        parts = await self._ask(lambda ledger: ledger.parts(document, [RESULT]))
-        return Download(translated_name(document.name, document.report.target), parts[RESULT])
+        return (await self._ask(lambda ledger: ledger.parts(document, [part])))[part]
+
+    async def result_of(self, document: Document) -> Download:
+        content = await self._outcome_of(document, RESULT)
+        return Download(document.translated_name, content)
+
+    async def record_of(self, document: Document) -> bytes:
+        if not (record := await self._outcome_of(document, REVIEW)):
+            raise Refusal(400, "The document's sentences were not kept. Send it again, with review=true.")
+        return record
 
     async def maintain(self) -> None:
         """Translate documents until cancelled, and then put back those that are unfinished."""
@@ -141,5 +151,5 @@ class Desk:
             translated = work.result()
         finally:
             work.cancel()
-        parts = {RESULT: translated.content}
+        parts = {RESULT: translated.content, REVIEW: translated.record}
         await self._ask(lambda ledger: ledger.finish(self._name, document, parts, translated.report))

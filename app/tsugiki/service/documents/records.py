@@ -8,11 +8,12 @@ import orjson
 from tsugiki.formats.format import File
 from tsugiki.formats.translating import Report
 from tsugiki.request.translation import Request
+from tsugiki.service.downloads import translated_name
 from tsugiki.service.failures import Refusal
 
 Status = Literal["queued", "translating", "done", "error"]
 Parts = dict[str, bytes]  # a document's files, by these names:
-ORIGINAL, OPTIONS, PREVIOUS, RESULT = "original", "options", "previous", "result"
+ORIGINAL, OPTIONS, PREVIOUS, RESULT, REVIEW = "original", "options", "previous", "result", "review"
 
 
 def now() -> datetime:
@@ -36,6 +37,11 @@ class Document(NamedTuple):
     started: datetime | None
     report: Report | None  # once it is done
     error: str | None
+
+    @property
+    def translated_name(self) -> str:
+        assert self.report
+        return translated_name(self.name, self.report.target)
 
     @property
     def seconds_remaining(self) -> int | None:

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from tsugiki.formats.format import File
+from tsugiki.formats.review.correcting import Verdicts
 from tsugiki.service.documents.records import Document, Order, Status
-from tsugiki.service.downloads import translated_name
 from tsugiki.service.protocols.libretranslate import schemas
 from tsugiki.service.protocols.libretranslate.reading import read, to_request
 from tsugiki.service.protocols.libretranslate.schemas import Keyed, body_of, refusals
@@ -17,11 +17,29 @@ from tsugiki.service.protocols.protocol import file_response, front_of
 
 router = APIRouter(tags=["documents"], responses=refusals(400, 403, 404, 408, 413, 429, 503))
 
+_GIVES_FILE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"application/octet-stream": {}}}},
+}
+
 
 class DocumentRequest(schemas.FileRequest):
     review: Annotated[bool, Field(description="Whether to keep each sentence for review: true or false.")] = (
         False
     )
+
+
+class CorrectionsRequest(Keyed):
+    corrections: dict[int, str] = Field(
+        {},
+        description="Send an object that gives each corrected sentence's number, from 1, its translation.",
+        examples=[{"1": "ファイルを保存します。"}],
+    )
+    confirmed: list[int] = Field([], description="Send a list of sentences' numbers.", examples=[[1]])
+
+
+class SegmentsReply(BaseModel):
+    segments: list[dict[str, Any]]
 
 
 class DocumentReply(BaseModel):
@@ -47,7 +65,7 @@ class DocumentReply(BaseModel):
         fields |= {name: fields[name].replace(tzinfo=UTC) for name in ("created", "expires")}
         if report := document.report:
             fields |= schemas.report_fields(report)
-            fields["translatedName"] = translated_name(document.name, report.target)
+            fields["translatedName"] = document.translated_name
         return cls.model_validate(fields)
 
 
@@ -75,13 +93,28 @@ async def delete(request: Request, id: str) -> Success:
     return Success()
 
 
-@router.get(
-    "/documents/{id}/file",
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": {}}}},
-)
+@router.get("/documents/{id}/file", **_GIVES_FILE)
 async def download(request: Request, id: str) -> Response:
     """Fetch the translated file."""
     caller, _ = await read(request, Keyed)
     documents = front_of(request).documents
     return file_response(await documents.result_of(await documents.find(caller, id)))
+
+
+@router.get("/documents/{id}/segments", response_model=SegmentsReply)
+async def segments(request: Request, id: str) -> Response:
+    """List the sentences of a document that was sent with review=true."""
+    caller, _ = await read(request, Keyed)
+    documents = front_of(request).documents
+    reply = await documents.reviews.segments_of(await documents.find(caller, id))
+    return Response(reply, media_type="application/json")
+
+
+@router.post(
+    "/documents/{id}/file", openapi_extra=body_of(CorrectionsRequest, ["application/json"]), **_GIVES_FILE
+)
+async def download_corrected(request: Request, id: str) -> Response:
+    """Fetch the translated file with these corrections in it. Nothing is stored."""
+    caller, asked = await read(request, CorrectionsRequest, has_file=True)
+    documents, verdicts = front_of(request).documents, Verdicts(asked.corrections, asked.confirmed)
+    return file_response(await documents.reviews.corrected(await documents.find(caller, id), verdicts))

@@ -22,7 +22,7 @@ async def translate_file(request: Request) -> schemas.FileReply:
     caller, asked = await read(request, schemas.FileRequest, has_file=True)
     front, name = front_of(request), asked.file.name
     previous = File(*asked.update) if asked.update else None
-    content, report = await front.translate_file(
+    content, report, _ = await front.translate_file(
         caller, name, asked.file.content, to_request(asked), request.receive, previous
     )
     held = await front.downloads.put(Download(translated_name(name, report.target), content))

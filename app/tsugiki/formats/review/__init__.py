@@ -1,0 +1,1 @@
+"""A translated file, sentence by sentence, and the same file with a reviewer's corrections."""
