@@ -14,10 +14,10 @@ _SWAGGER = Path(str(files("fastapi_offline"))) / "static"
 # Not the system's table of types: on Windows it may call a script text/plain, which no browser will run.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _ASSETS = {
-    path.name: path
-    for path in (*_STATIC.iterdir(), _SWAGGER / "swagger-ui-bundle.js", _SWAGGER / "swagger-ui.css")
+    path.relative_to(_STATIC).as_posix(): path
+    for path in _STATIC.rglob("*")
     if path.suffix in _TYPES.keys() - {".html"}
-}
+} | {name: _SWAGGER / name for name in ("swagger-ui-bundle.js", "swagger-ui.css")}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -41,7 +41,7 @@ async def api_description() -> FileResponse:
     return _send(_STATIC / "docs.html")
 
 
-@router.get("/static/{name}")
+@router.get("/static/{name:path}")
 async def asset(name: str) -> FileResponse:
     if name not in _ASSETS:
         raise HTTPException(404)

@@ -1,6 +1,6 @@
 // What the page calls the backends that the server lists. No script knows any of them by name.
 
-import { byId } from "./dom.js";
+import { byId } from "../common/dom.js";
 
 const titles = [...byId("backend-titles").options];
 
@@ -18,4 +18,11 @@ export function showFor(backends, nodes, parent, make) {
   for (const backend of missing) nodes.set(backend, make(backend));
   if (missing.length) parent.append(...inOrder([...nodes.keys()]).map((backend) => nodes.get(backend)));
   for (const [backend, node] of nodes) node.hidden = !backends.includes(backend);
+}
+
+/** The backends that every model of a route has, the default first. */
+export function backendsOf(route) {
+  const has = (model, backend) => model.systems.some((system) => system.backend === backend);
+  const ranked = new Set(route[0]?.systems.map((system) => system.backend));
+  return [...ranked].filter((backend) => route.every((model) => has(model, backend)));
 }

@@ -1,7 +1,7 @@
 // What an explanation says about its words.
 
-const LITERAL = "\ue000";
-const NUMBERS = /[\ue001\ue002]/g;
+const LITERAL = /[\ue000\ue009]/g;
+const NUMBERS = /[\ue001-\ue008]/g;
 
 /** Name the characters that stand for protected spans, which no font can draw. */
 export const readable = (text) => text.replaceAll(LITERAL, "‹kept›").replaceAll(NUMBERS, "‹number›");
@@ -15,3 +15,5 @@ export const emptyNotes = ({ type, role, person, confidence }) => [
   `${type === "T" ? "trace" : "dropped"} ${role}`,
   [person, `${Math.round(100 * confidence)}%`].filter(Boolean).join(" · "),
 ];
+
+export const classOf = (word) => (word.empty ? "word empty" : word.inserted ? "word inserted" : "word");

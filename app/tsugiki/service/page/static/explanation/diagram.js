@@ -1,16 +1,15 @@
 // One drawing: the tree over the source words, then the preordered words and the output, joined by lines.
 
-import { arrowKeys, svg } from "./dom.js";
-import { emptyNotes, preorderedWords, readable } from "./words.js";
+import { arrowKeys, svg } from "../common/dom.js";
+import { classOf, emptyNotes, preorderedWords, readable } from "./words.js";
 
 const GUTTER = 84; // for the rows' names
 const LEVEL = 30; // between the tree's labels
 const BOX = 30; // a word's height
-const NOTE = 13; // a line under a word
+const NOTE = 14; // a line under a word
 const LINKS = 52; // between rows
 const GAP = 8;
-const SMALLEST = 0.72; // the scale below which the drawing scrolls instead
-const SIZES = { word: 16, small: 11 }; // as in explanation.css
+const SIZES = { word: 16, small: 12 }; // as in explanation.css
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -89,10 +88,9 @@ function drawTree(node, words, into) {
 
 function drawWord(word, language) {
   const { x, y, width, text, notes = [] } = word;
-  const kind = word.empty ? "word empty" : word.inserted ? "word inserted" : "word";
   return svg(
     "g",
-    { class: kind, role: "img", "aria-label": [text, ...notes].join(", "), lang: language },
+    { class: classOf(word), role: "img", "aria-label": [text, ...notes].join(", "), lang: language },
     svg("rect", { x: x - width / 2, y, width, height: BOX, rx: 6 }),
     svg("text", { x, y: y + BOX / 2 + 6 }, text),
     ...notes.map((note, at) =>
@@ -107,7 +105,7 @@ function drawLink(upper, lower) {
   return { node: svg("path", { class: "link", d }), ends: [upper, lower] };
 }
 
-/** Return the `drawing`, with its `words` and `links`, each of which has its `node`. */
+/** Return the `drawing`, with its `links` and its `rows` of words. Each link and word has its `node`. */
 export function drawDiagram(sentence) {
   const rows = rowsOf(sentence);
   const size = arrange(rows, heightOf(sentence.constituents) * LEVEL + 22);
@@ -145,6 +143,5 @@ export function drawDiagram(sentence) {
     "aria-label": "Tree and word alignment",
   };
   const drawing = svg("svg", attributes, tree, ...links.map((link) => link.node), ...drawnRows);
-  drawing.style.minWidth = `${SMALLEST * size.width}px`;
-  return { drawing, links, words: rows.flatMap((row) => row.words) };
+  return { drawing, links, rows };
 }

@@ -14,6 +14,29 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+export function button(label, act, attributes = {}) {
+  const node = html("button", { type: "button", ...attributes }, label);
+  node.addEventListener("click", act);
+  return node;
+}
+
+/** Return a copy of a template's element as `node`, and each element in it under its `data-part`. */
+export function copyOf(template) {
+  const node = byId(template).content.firstElementChild.cloneNode(true);
+  const parts = [...node.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]);
+  return { node, ...Object.fromEntries(parts) };
+}
+
+/** Whether a key press belongs to an input method. Safari ends the composition before it says Enter. */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/** Make a text area as tall as its text, which not every browser's CSS can. */
+export function fitHeight(area) {
+  if (CSS.supports("field-sizing", "content")) return;
+  area.style.height = "auto";
+  area.style.height = `${area.scrollHeight + 2}px`;
+}
+
 /** Give a select these [value, label] choices, and keep its value if that is among them. */
 export function offer(select, choices) {
   const same = ([value, label], at) => select[at].value === value && select[at].textContent === label;
