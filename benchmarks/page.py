@@ -40,7 +40,7 @@ def opened(scale: float = 1) -> Iterator[Page]:
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=["--disable-gpu"]
             )
-            page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=scale)
+            page = browser.new_page(viewport={"width": 1360, "height": 720}, device_scale_factor=scale)
             page.set_default_timeout(3_600_000)
             expect.set_options(timeout=3_600_000)
             page.goto(json.loads(next(iter(server.stdout or [])))["url"])
@@ -59,9 +59,7 @@ def take_screenshots() -> None:
         page.fill("#text", "昨日買った本を読みました。")
         page.click("#why summary")
         page.locator("[aria-label=Source] .word", has_text="本").focus()
-        page.screenshot(
-            path=IMAGES / "page.png", full_page=True, clip={"x": 0, "y": 0, "width": 1280, "height": 1100}
-        )
+        page.screenshot(path=IMAGES / "page.png", full_page=True)
         page.fill("#text", LETTER)
         settle(page)
         page.locator("#translation [data-row='1']").click()

@@ -33,7 +33,7 @@ def test_each_word_lights_its_counterpart_and_its_rule(page, site, backend):
     assert texts(page, PREORDERED) == (sentence["preordered"] or [])
     labels = re.findall(r"\((\S+)", sentence["tree"])
     assert sorted(page.locator(".tree text").all_text_contents()) == sorted(labels)
-    products = page.locator(".features:not(.ranking) td:nth-child(4)").all_text_contents()
+    products = page.locator(".tables > .features td:nth-child(4)").all_text_contents()
     assert sum(float(each.replace("−", "-")) for each in products) == pytest.approx(
         sentence["score"], abs=0.1
     )
@@ -129,7 +129,7 @@ def test_the_first_translation_is_explained_with_its_ranking_and_a_match_with_it
     (sentence,) = site.translate(text := "Did he drink milk?", explain=True)["sentences"]
     enter(page, text)
     assert texts(page, OUTPUT) == sentence["target_tokens"]
-    score = float(page.inner_text(".ranking caption").split()[-1].replace("−", "-"))
+    score = float(page.text_content(".ranking caption").split()[-1].replace("−", "-"))
     assert score == pytest.approx(sentence["rescoring"]["score"], abs=0.01)
     unit = {"q": "Copied 3 files.", "s": "3 件コピーしました。"}
     site.http.post("/suggest", json=unit | {"source": "en", "target": "ja"})

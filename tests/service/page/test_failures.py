@@ -66,7 +66,7 @@ def test_an_error_is_in_sight_on_a_phone(visit, site):
     page = visit(site.url, width=340)
     toggle(page, "Why this translation")
     enter(page, BOOK)
-    page.locator(".features").last.scroll_into_view_if_needed()
+    page.locator(".ranking").scroll_into_view_if_needed()
     page.route("**/translate", lambda route: route.abort())
     page.locator("#quality").evaluate("select => select.dispatchEvent(new Event('change'))")
     expect(page.locator("#problem")).to_contain_text("cannot be reached")

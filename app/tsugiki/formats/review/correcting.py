@@ -21,7 +21,8 @@ class Verdicts(NamedTuple):
 
 def _translations(record: bytes, verdicts: Verdicts) -> dict[Text, str]:
     corrections, confirmed = verdicts.corrections, set(verdicts.confirmed)
-    translations, number = {}, 0
+    translations: dict[Text, str] = {}
+    number = 0
     for kept in read_record(record):
         written, is_touched, is_approved = [], False, True
         for piece in kept.pieces:

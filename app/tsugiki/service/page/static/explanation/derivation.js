@@ -99,9 +99,14 @@ function derivation(explanation) {
   }
   const tables = [
     hasRules && table,
-    sentence.features && sentence.weights && featureTable("features", "Score", sentence),
+    sentence.features && sentence.weights && featureTable(sentence),
     sentence.rescoring &&
-      featureTable("features ranking", "Score among the best candidates", sentence.rescoring),
+      html(
+        "details",
+        { class: "ranking" },
+        html("summary", {}, "Ranking among the best candidates"),
+        featureTable(sentence.rescoring),
+      ),
   ].filter(Boolean);
   return [figure, ...(tables.length ? [html("div", { class: "tables" }, ...tables)] : [])];
 }

@@ -33,7 +33,7 @@ const figure = (number) =>
     .replace("-", "−");
 
 /** The features that count, the weightiest first. */
-export function featureTable(kind, title, { features, weights, score }) {
+export function featureTable({ features, weights, score }) {
   const terms = Object.entries(features)
     .map(([name, value]) => ({ name, value, weight: weights[name], product: value * weights[name] }))
     .filter((term) => term.product)
@@ -44,5 +44,5 @@ export function featureTable(kind, title, { features, weights, score }) {
     const cells = [figure(value), figure(weight), figure(product), bar].map((cell) => html("td", {}, cell));
     return html("tr", {}, html("th", { scope: "row" }, name.replaceAll("_", " ")), ...cells);
   });
-  return table(kind, `${title}: ${figure(score)}`, ["Feature", "Value", "Weight", "Product"], rows);
+  return table("features", `Score ${figure(score)}`, ["Feature", "Value", "Weight", "Product"], rows);
 }
