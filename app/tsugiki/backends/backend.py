@@ -29,8 +29,20 @@ class OwnRule(NamedTuple):
     gain: float  # in nats
 
 
+class Unit(NamedTuple):
+    """A memory's unit, as words."""
+
+    source: Sequence[str]
+    target: Sequence[str]
+    links: Sequence[tuple[int, int]]  # a source and a target position, sorted
+
+
 class Advice(Protocol):
     """What a memory's similar units say of one sentence."""
+
+    @property
+    def closest(self) -> Unit | None:
+        """The most similar, if it is similar enough to serve as a pattern."""
 
     def rules(self, order: Sequence[Token | None]) -> Sequence[OwnRule]:
         """None stands for a word that the backend has added to the source."""
@@ -44,13 +56,20 @@ class Advice(Protocol):
         """The nats that every word loses, so that length alone earns nothing."""
 
 
+class Wishes(NamedTuple):
+    """What is wanted of one sentence's translation, in every search. The engine sees to it in any case."""
+
+    formality: str = "default"
+    advice: Advice | None = None
+
+
 class Demands(NamedTuple):
     """What a search must obey. A source word is named by its first character."""
 
     barred: Mapping[str, frozenset[int]] = {}  # a target word, and the only source words that may give it
     required: Mapping[int, Sequence[str]] = {}  # a source word must give one of these target words
     fixed: Mapping[int, Sequence[str] | None] = {}  # it gives just these, or with None is treated as unknown
-    advice: Advice | None = None  # it only sways a search, and a backend that can invent may ignore it
+    advice: Advice | None = None  # it only sways a search
 
 
 NO_DEMANDS = Demands()
@@ -111,8 +130,11 @@ class Backend(Protocol):
     def depth(self) -> Depth:
         """How far a sentence must be analysed before `prepare` takes it."""
 
-    def prepare(self, sentences: Sequence[Analysed]) -> Sequence[Any]:
-        """Do for a batch, in which no sentence is empty, the work that every search of a sentence shares."""
+    def prepare(self, sentences: Sequence[Analysed], wishes: Sequence[Wishes] = ()) -> Sequence[Any]:
+        """Do for a batch, in which no sentence is empty, the work that every search of a sentence shares.
+
+        `wishes` has an item for each sentence, or none at all.
+        """
 
     def translate(self, prepared: Any, search: Search, demands: Demands) -> Listing:
         """One that cannot invent obeys the demands, and keeps unnumbered placeholders in their order."""

@@ -8,9 +8,8 @@ from typing import cast
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, Depth, SourceAnalyzer
-from tsugiki.backends.backend import NO_DEMANDS, Backend, Listing, Scorer, Search
+from tsugiki.backends.backend import NO_DEMANDS, Backend, Listing, Scorer, Search, Wishes
 from tsugiki.backends.opening import open_backend
-from tsugiki.backends.search.statistical import StatisticalBackend
 from tsugiki.engine.checks import Checker
 from tsugiki.engine.choosing import Choice, Chooser
 from tsugiki.engine.confidence import review
@@ -55,7 +54,7 @@ class Engine:
 
     @cached_property
     def _aligner(self) -> Aligner:
-        return Aligner(cast(StatisticalBackend, self.backend(self.manifest.choose())), self.analyzer)
+        return Aligner(self.model, self.analyzer)
 
     def _guide(self, sentence: Sentence, hints: Sequence[Hint]) -> Guide | None:
         guide = Guide(sentence, self.manifest.source, hints, self._aligner) if hints else None
@@ -88,31 +87,32 @@ class Engine:
             self._backends.clear()
             vars(self).pop("rescorer", None)
             vars(self).pop("_aligner", None)
-        texts = [segment.text for segment in segments]
         results, seconds, panel = [], {"analysis": 0.0, "decoding": 0.0}, self.panel(options)
         least = Depth.FOREST if options.review else Depth.TREE if options.explain else Depth.TAGS
-        for first in range(0, len(texts), _BATCH):
+        for first in range(0, len(segments), _BATCH):
             started = time.perf_counter()
-            analysed = self.analyze(texts[first : first + _BATCH], *options.systems, least=least)
-            cases = iter(list(panel.prepare([one for one in analysed if one.sentence])))
+            batch = segments[first : first + _BATCH]
+            analysed = self.analyze([segment.text for segment in batch], *options.systems, least=least)
+            spoken = [at for at, one in enumerate(analysed) if one.sentence]
+            guides = [self._guide(analysed[at].sentence, batch[at].hints) for at in spoken]
+            wishes = [Wishes(batch[at].formality, guide) for at, guide in zip(spoken, guides, strict=True)]
+            cases = list(panel.prepare([analysed[at] for at in spoken], wishes))
             prepared = time.perf_counter()
+            found = (self._result(panel, *each, options) for each in zip(cases, guides, strict=True))
             results += [
-                self._result(panel, next(cases), segment.hints, options)
-                if one.sentence
-                else SentenceResult([Rendering([], [])], 0, 0, None)
-                for one, segment in zip(analysed, segments[first : first + _BATCH], strict=True)
+                next(found) if one.sentence else SentenceResult([Rendering([], [])], 0, 0, None)
+                for one in analysed
             ]
             seconds["analysis"] += prepared - started
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
 
-    def _result(self, panel: Panel, case: Case, hints: Sequence[Hint], options: Options) -> SentenceResult:
+    def _result(self, panel: Panel, case: Case, guide: Guide | None, options: Options) -> SentenceResult:
         source, target, analysed = self.manifest.source, self.manifest.target, case.analysed
-        guide = self._guide(analysed.sentence, hints)
         chooser = Chooser(panel, case, Checker(analysed.sentence, source, target), guide)
         best = chooser.best()
         if best.faults and best.place.listing.can_invent:
-            return self._fallback(analysed.sentence.text, hints, best, options)
+            return self._fallback(analysed.sentence.text, guide.hints if guide else (), best, options)
         others = chooser.alternatives(best, options.alternatives) if options.alternatives else []
         return SentenceResult(
             [candidate.rendering for candidate in (best.candidate, *others)],
@@ -136,7 +136,7 @@ class Engine:
         options = options._replace(system=self.manifest.choose())
         least = Depth.FOREST if options.review else Depth.TAGS
         (case,) = (panel := self.panel(options)).prepare(self.analyze([text], options.system, least=least))
-        result = self._result(panel, case, hints, options)
+        result = self._result(panel, case, self._guide(case.analysed.sentence, hints), options)
         if result.explanation:
             result.explanation["refused"][:0] = [fault.reason for fault in failed.faults]
         return result._replace(is_fallback=True)

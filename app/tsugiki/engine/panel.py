@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tsugiki.analysis.source import Analysed
-from tsugiki.backends.backend import NO_DEMANDS, Backend, Demands, Listing, Scorer, Search
+from tsugiki.backends.backend import NO_DEMANDS, Backend, Demands, Listing, Scorer, Search, Wishes
 from tsugiki.engine.places import Place, as_listed
 from tsugiki.engine.rescoring.rescorer import Rescorer
 from tsugiki.engine.rescoring.second_opinion import SecondOpinion
@@ -30,9 +30,11 @@ class Panel(NamedTuple):
     def members(self) -> list[Backend]:
         return list(dict.fromkeys([*self.backends, *filter(None, [self.scorer])]))
 
-    def prepare(self, sentences: Sequence[Analysed]) -> Iterator[Case]:
+    def prepare(self, sentences: Sequence[Analysed], wishes: Sequence[Wishes] = ()) -> Iterator[Case]:
         members = self.members
-        for analysed, *prepared in zip(sentences, *(one.prepare(sentences) for one in members), strict=True):
+        for analysed, *prepared in zip(
+            sentences, *(one.prepare(sentences, wishes) for one in members), strict=True
+        ):
             yield Case(analysed, dict(zip(members, prepared, strict=True)))
 
     def faithful(self) -> "Panel":

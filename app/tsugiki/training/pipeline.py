@@ -73,7 +73,7 @@ def _estimate(work: Work, draft: Draft) -> None:
     draft.add(estimate_language_models(work, corpus, target, manifest))
     draft.add(extract_tables(work, corpus, links, target, orders, manifest))
     draft.add(fit_rescoring_network(work, corpus, links, target, manifest))
-    draft.add(train_network(work, corpus, links, manifest))
+    draft.add(train_network(work, corpus, links, draft))
     manifest.statistics |= {"pairs": corpus.sentence_count, "dev_pairs": work.inputs.dev_count}
 
 

@@ -233,7 +233,7 @@ class Settings(BaseModel):
         description="How many layers its encoder and its decoder have.",
     )
     neural_vocabulary: int = Field(
-        default=8192, ge=1000, le=65_000, description="The most pieces of words that it knows of a language."
+        default=8192, ge=1000, le=32_000, description="The most pieces of words that it knows of a language."
     )
     neural_passes: float = Field(default=8, gt=0, le=10_000, description="Times that it reads the corpus.")
     neural_batch: int = Field(

@@ -8,15 +8,19 @@ import numpy as np
 import pytest
 
 from tsugiki import Translator
+from tsugiki.backends.backend import Unit
 from tsugiki.backends.neural.backend import SOURCE_PIECES, TARGET_PIECES, read_files
 from tsugiki.backends.neural.network import Network
-from tsugiki.backends.neural.word_pieces import Cutter, WordPieces
+from tsugiki.backends.neural.word_pieces import WordPieces
+from tsugiki.backends.search.lexicon import Lexicon
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError
 from tsugiki.evaluation.report import evaluate
 from tsugiki.model.loading import Model
+from tsugiki.text.markers import NUMBER
 from tsugiki.training.neural.examples import Example, Examples
+from tsugiki.training.neural.neighbours import with_neighbours
 from tsugiki.training.pipeline import train
 from tsugiki.training.run import TrainingRun
 from tsugiki.training.settings import Settings
@@ -67,6 +71,11 @@ def files(folder):
     return read_files(model, model.manifest.neural)
 
 
+@pytest.fixture(scope="module")
+def spelling(files):
+    return WordPieces(files[SOURCE_PIECES], files[TARGET_PIECES], lambda *_: ["鳥"])
+
+
 @pytest.mark.parametrize("options", [{"backend": "neural"}, {}, {"quality": "best"}], ids=str)
 def test_it_learns_to_translate_sentences_that_it_has_not_seen(translator, dev, options):
     found = translator.translations([text for text, _ in dev], **options)
@@ -111,26 +120,23 @@ def test_the_default_says_how_it_ranked_the_backends(translator):
     assert total == pytest.approx(rescoring["score"], abs=0.01)
 
 
-def test_searching_scoring_and_training_agree_on_a_probability(files, tmp_path):
+def test_searching_scoring_and_training_agree_on_a_probability(files, spelling, tmp_path):
     from tsugiki.training.neural.conversion import WEIGHTS_FILE, restore
     from tsugiki.training.neural.fitting import Fitting, Schedule
 
-    models = files[SOURCE_PIECES], files[TARGET_PIECES]
-    spelling, cutters = WordPieces(*models), list(map(Cutter, models))
     network = Network({name: content for name, content in files.items() if not name.endswith(".spm")})
-    source = ["The", "teacher", "saw", "a", "bird", "."]
-    pieces = [piece for own in cutters[0].cut(source) for piece in own]
+    source = ["The", "teacher", "saw", "a", "zorb", "."]
+    pieces = spelling.spell([(word, word, "") for word in source], [], None).pieces
     ((*_, last),) = network.search([pieces], 4)
     assert network.score(pieces, [last.pieces]) == pytest.approx([last.log_probability], abs=0.05)
     target = ["鳥", "は", "先生", "を", "見", "た"]
-    examples = Examples([Example(source, target)], cutters, tmp_path, 0)
+    examples = Examples([Example(source, target)], spelling, tmp_path, 0)
     fitting = Fitting(restore(files[WEIGHTS_FILE], 0.0), Schedule(1, 100, 0, 0), tmp_path / "none.pt")
     (expected,) = network.score(pieces, [spelling.target(target)])
     assert fitting.dev_loss(examples) * examples.rows["sizes"][0, 1] == pytest.approx(-expected, rel=0.05)
 
 
-def test_any_words_are_spelt_and_read_back(files):
-    spelling = WordPieces(files[SOURCE_PIECES], files[TARGET_PIECES])
+def test_any_words_are_spelt_and_read_back(spelling):
     choices = ["Tom", "NASA", "iPhone", "鳥", "鬱", "é", "<s>", "。", "A"]
     random = np.random.default_rng(1)
     for _ in range(50):
@@ -138,15 +144,31 @@ def test_any_words_are_spelt_and_read_back(files):
         assert spelling.read(spelling.target(words), None).words == words
 
 
-def test_an_interrupted_run_resumes_and_gives_the_same_network(files, tmp_path, monkeypatch):
+def test_a_source_shows_its_rare_words_glosses_and_a_similar_units_translation(spelling):
+    words = [(word, word, "") for word in ("The", "zorb", "saw", NUMBER)]
+    unit = Unit([NUMBER, "saw", NUMBER], [NUMBER, "先生", NUMBER], [(0, 2), (2, 0)])
+    pieces, tokens, names = spelling.spell(words, ["polite", "unheard of"], unit)
+    assert pieces[:2] == ["<tag:polite>", "▁the"] and tokens[pieces.index("→▁鳥")] == 1
+    assert pieces[-6:] == ["▁saw", names[3], "<similar>", f"→<{NUMBER}1>", "→▁先生", f"→<{NUMBER}0>"]
+    assert set(pieces) <= set(spelling.vocabularies()[0])
+
+
+def test_some_pairs_are_learnt_beside_a_similar_one():
+    frame = ["please", "open", "the", "file", "that", "is", "called"]
+    sources = [[*frame, name] for name in "abcdefghijkl"] + [list("wxyz")] * 9
+    found = [one for one in with_neighbours(Example(source, ["訳"]) for source in sources) if one.similar]
+    assert 1 <= len(found) <= 4
+    assert all(one.similar.source[:-1] == frame and one.similar.source != one.source for one in found)
+
+
+def test_an_interrupted_run_resumes_and_gives_the_same_network(files, spelling, tmp_path, monkeypatch):
     import torch
 
     from tsugiki.training.neural import fitting
     from tsugiki.training.neural.conversion import WEIGHTS_FILE, restore
 
-    cutters = [Cutter(files[SOURCE_PIECES]), Cutter(files[TARGET_PIECES])]
     pairs = [Example(["a", "bird"] * size, ["鳥"] * size, [(1, 0)]) for size in range(1, 9)]
-    examples = Examples(pairs, cutters, tmp_path, 0)
+    examples = Examples(pairs, spelling, tmp_path, 0)
     monkeypatch.setattr(fitting, "_SAVING_SECONDS", 0)
 
     def fitted(name, say):
@@ -184,8 +206,7 @@ def test_an_adapted_model_has_a_network_and_the_users_wording_wins(folder, fixtu
     assert not list(tmp_path.glob(".adapted.stages"))
     adapted = Translator(run.out)
     assert "ゾルブ" in adapted.translate("The teacher saw a zorb.")
-    if backends == "pbmt":
-        assert "ゾルブ" not in adapted.translate("The teacher saw a zorb.", backend="neural")
+    assert Model(run.out).shared(Lexicon).best("zorb", "zorb") == ("ゾルブ",)  # which the network is shown
 
 
 def test_a_network_alone_is_refused(fixtures, tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.trees.grammar import Grammar
-from tsugiki.core.arrays import Ints, Ragged, offsets_of
+from tsugiki.core.arrays import Ints, Ragged, offsets_of, ragged
 from tsugiki.core.vocabulary import symbol
 
 _NAME_TAGS = frozenset(("NNP", "NNPS"))
@@ -23,15 +23,33 @@ TOKEN = np.dtype(
 )
 
 
-def encode_tokens(sentences: Sequence[Sentence], grammar: Grammar, word_id: Callable[[str], int]) -> Ragged:
-    """Return a row of TOKEN records for each sentence.
+def _word_id(word: str, tag: str, word_id: Callable[[str], int]) -> int:
+    """Words are looked up in lower case. A name is first tried as it is, so that May is not taken for may."""
+    return (tag in _NAME_TAGS and word_id(word)) or word_id(word.lower())
 
-    Words are looked up in lower case. A word that is tagged as a name is first tried with its capitals, so
-    that the month May is not taken for the verb may.
-    """
+
+def encode_words(sentences: Sequence[Sentence], word_id: Callable[[str], int]) -> Ragged:
+    """Return rows of TOKEN records that have only their spoken words, and so need no parse."""
+    ids = ragged(
+        [
+            [
+                _word_id(word, tag, word_id)
+                for word, tag, start, end in zip(one.words, one.xpos, one.starts, one.ends, strict=True)
+                if start < end
+            ]
+            for one in sentences
+        ]
+    )
+    tokens = np.zeros(len(ids.values), TOKEN)
+    tokens["word"] = ids.values
+    return Ragged(tokens, ids.offsets)
+
+
+def encode_tokens(sentences: Sequence[Sentence], grammar: Grammar, word_id: Callable[[str], int]) -> Ragged:
+    """Return a row of TOKEN records for each sentence."""
     rows = [
         (
-            (tag in _NAME_TAGS and word_id(word)) or word_id(word.lower()),
+            _word_id(word, tag, word_id),
             word_id(lemma.lower()),
             word_id(symbol("tag", tag)),
             head,

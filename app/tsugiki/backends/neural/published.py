@@ -10,6 +10,7 @@ from itertools import count
 
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.backends.backend import Unit
 from tsugiki.backends.neural.network import Pieces
 from tsugiki.backends.neural.spelling import Read, Spelt
 from tsugiki.core.arrays import NONE
@@ -50,7 +51,7 @@ class PublishedText:
         self._target = SentencePieceProcessor(model_proto=target_model)
         self._language, self._tokenizer, self._frame = target, Analyzer(target), frame
 
-    def source(self, sentence: Sentence, tags: Sequence[str]) -> Spelt:
+    def source(self, sentence: Sentence, tags: Sequence[str], similar: Unit | None) -> Spelt:
         supplies = {marker: _stand_ins(marker) for marker in (YEAR, NUMBER, LITERAL)}
         names = {
             at: next(name for name in supplies.get(word, supplies[LITERAL]) if name not in sentence.text)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.backends.backend import Unit
 from tsugiki.backends.neural.network import Hypothesis, Pieces
 from tsugiki.core.arrays import NONE
 from tsugiki.text.markers import MARKERS
@@ -30,8 +31,8 @@ class Read(NamedTuple):
 
 
 class Spelling(Protocol):
-    def source(self, sentence: Sentence, tags: Sequence[str]) -> Spelt:
-        """`tags` say what kind of text it is and how polite to be. A network ignores those that it lacks."""
+    def source(self, sentence: Sentence, tags: Sequence[str], similar: Unit | None) -> Spelt:
+        """`tags` say what kind of text it is and how polite to be. A network ignores what it cannot use."""
 
     def target(self, words: Sequence[str]) -> Pieces:
         """Spell a translation, whose markers have been replaced by their names."""

@@ -1,22 +1,31 @@
 """How our own networks spell: the text layer's words, each cut by SentencePiece.
 
-Capitals, markers and tags have pieces of their own, so that a small vocabulary goes further.
+Capitals, markers and tags have pieces of their own, so that a small vocabulary goes further. A source also
+borrows pieces from the target's vocabulary, which the network can copy: a small one cannot remember rare
+words, so each is followed by the tables' translation of it. That of a memory's similar unit comes last.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.backends.backend import Unit
 from tsugiki.backends.neural.network import Pieces
 from tsugiki.backends.neural.spelling import Read, Spelt
 from tsugiki.core.arrays import NONE
 from tsugiki.text.markers import GENERAL, LITERAL, MARKERS, ORDERED
 
-CAPITAL, CAPITALS = "<capital>", "<capitals>"
+CAPITAL, CAPITALS, SIMILAR = "<capital>", "<capitals>", "<similar>"
+MOST_PIECES = 250  # in a sentence that is learnt from
+_BORROWED = "→"
+_LONGEST_GLOSS = 16  # pieces
 _NAMES_EACH = 8  # for each kind of marker
 _WORD_START = "▁"
 _LEARNT_MARKERS = MARKERS.replace(ORDERED, "")
+
+
+Gloss = Callable[[str, str, str], Sequence[str]]  # from a word, its lemma and its reading
 
 
 def _name(marker: str, number: int) -> str:
@@ -40,6 +49,15 @@ def name_markers(words: Sequence[str]) -> dict[int, str]:
             names[at] = _name(marker, seen[marker])
             seen[marker] += 1
     return names
+
+
+def named_target(unit: Unit) -> list[str] | None:
+    """Name a translation's markers after their sources. Return None unless they are linked one to one."""
+    names, target = name_markers(unit.source), list(unit.target)
+    for at, place in unit.links:
+        if at in names and target[place] in MARKERS:
+            target[place] = names.pop(at)
+    return None if names or any(word in MARKERS for word in target) else target
 
 
 def uncased(word: str, is_first: bool) -> tuple[str, str]:
@@ -67,28 +85,61 @@ class Cutter:
         case, letters = uncased(word, is_first)
         return [case] * bool(case) + self.processor.encode(letters, out_type=str)
 
-    def cut(self, words: Iterable[str]) -> list[Pieces]:
-        return [self._word(word, not at) for at, word in enumerate(words)]
+    def cut(self, words: Iterable[str], starts_sentence: bool = True) -> list[Pieces]:
+        return [self._word(word, starts_sentence and not at) for at, word in enumerate(words)]
+
+    def vocabulary(self) -> Pieces:
+        return self.processor.id_to_piece(list(range(len(self.processor))))
 
     def knows(self, piece: str) -> bool:
         return self.processor.piece_to_id(piece) != self.processor.unk_id()
 
 
 class WordPieces:
-    def __init__(self, source_model: bytes, target_model: bytes) -> None:
-        self._source, self._target = Cutter(source_model), Cutter(target_model)
+    def __init__(self, source_model: bytes, target_model: bytes, gloss: Gloss) -> None:
+        self._source, self._target, self._gloss = Cutter(source_model), Cutter(target_model), gloss
 
-    def source(self, sentence: Sentence, tags: Sequence[str]) -> Spelt:
-        names = name_markers(sentence.words)
-        spoken = [at for at, start in enumerate(sentence.starts) if start < sentence.ends[at]]
+    def vocabularies(self) -> tuple[Pieces, Pieces]:
+        """The source's ends with the target's."""
+        target = self._target.vocabulary()
+        return [*self._source.vocabulary(), *(_BORROWED + piece for piece in target)], target
+
+    def _borrowed(self, words: Sequence[str], starts_sentence: bool) -> Pieces:
+        return [_BORROWED + piece for own in self._target.cut(words, starts_sentence) for piece in own]
+
+    def _glossed(self, pieces: Pieces, word: str, lemma: str, reading: str) -> Pieces:
+        """A word is rare if it has no piece of its own."""
+        if len(pieces) - (pieces[0] in (CAPITAL, CAPITALS)) < 2 or not any(map(str.isalpha, word)):
+            return pieces
+        gloss = [one for one in self._gloss(word, lemma, reading) if one not in MARKERS]
+        return pieces + self._borrowed(gloss, False)[:_LONGEST_GLOSS]
+
+    def spell(
+        self, words: Sequence[tuple[str, str, str]], tags: Sequence[str], similar: Unit | None
+    ) -> Spelt:
+        """Spell words, each given with its lemma and its reading."""
+        names = name_markers([word for word, _, _ in words])
         pieces = [piece for piece in map(tag_piece, tags) if self._source.knows(piece)]
         tokens = [NONE] * len(pieces)
-        for at, own in zip(
-            spoken, self._source.cut(names.get(at, sentence.words[at]) for at in spoken), strict=True
-        ):
+        for at, own in enumerate(self._source.cut(names.get(at, word[0]) for at, word in enumerate(words))):
+            own = self._glossed(own, *words[at]) if own else own
             pieces += own
             tokens += [at] * len(own)
-        return Spelt(pieces, tokens, names)
+        if similar and (target := named_target(similar)):
+            pattern = [SIMILAR, *self._borrowed(target, True)]
+            pieces += pattern if len(pieces) + len(pattern) <= MOST_PIECES else []
+        return Spelt(pieces, tokens + [NONE] * (len(pieces) - len(tokens)), names)
+
+    def source(self, sentence: Sentence, tags: Sequence[str], similar: Unit | None) -> Spelt:
+        spoken = [at for at, start in enumerate(sentence.starts) if start < sentence.ends[at]]
+        readings = sentence.readings or [""] * len(sentence)
+        words = [(sentence.words[at], sentence.lemmas[at], readings[at]) for at in spoken]
+        pieces, tokens, names = self.spell(words, tags, similar)
+        owners = [NONE if token == NONE else spoken[token] for token in tokens]
+        return Spelt(pieces, owners, {spoken[token]: name for token, name in names.items()})
+
+    def cut_target(self, words: Sequence[str]) -> list[Pieces]:
+        return self._target.cut(words)
 
     def target(self, words: Sequence[str]) -> Pieces:
         return [piece for own in self._target.cut(words) for piece in own]

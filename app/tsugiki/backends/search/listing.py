@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from tsugiki.backends.backend import Candidate, Numbered
 from tsugiki.backends.search.advised import MEMORY
 from tsugiki.backends.search.kbest import Derivations
+from tsugiki.backends.search.lexicon import open_respeller
 from tsugiki.backends.search.reading import Word, read_list, read_words
 from tsugiki.backends.search.source import Prepared
 from tsugiki.backends.search.tables import (
@@ -21,16 +22,11 @@ from tsugiki.core.vocabulary import COPY, FIRST_WORD, UNKNOWN, VARIABLE, symbol_
 from tsugiki.model.loading import Model
 from tsugiki.text.markers import MARKERS
 from tsugiki.text.rendering import Link, Rendering
-from tsugiki.text.unknown import Respeller
 
 if TYPE_CHECKING:
     from tsugiki.backends.search.statistical import StatisticalBackend
 
 _BUILT_IN_KINDS = {COPY_RULE: "unknown", DROP_RULE: "drop", STRAIGHT_RULE: "glue", INVERTED_RULE: "glue"}
-
-
-def _respeller(model: Model) -> Respeller:
-    return Respeller(model.manifest.source, model.manifest.target, model.dictionary, model.target_words)
 
 
 def piece_text(model: Model, prepared: Prepared, piece: Record) -> str:
@@ -82,7 +78,7 @@ class DerivationList:
             return fixed
         if word in MARKERS:
             return [word]
-        respeller = self._decoder.model.shared(_respeller)
+        respeller = self._decoder.model.shared(open_respeller)
         return respeller.respell(word, sentence.lemmas[token], reading)
 
     def _words(self, number: int) -> tuple[list[Word], int]:

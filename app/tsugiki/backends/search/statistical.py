@@ -12,7 +12,7 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, Depth
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
-from tsugiki.backends.backend import NO_DEMANDS, Demands, Search
+from tsugiki.backends.backend import NO_DEMANDS, Demands, Search, Wishes
 from tsugiki.backends.lm.query import LanguageModels
 from tsugiki.backends.search.advised import advise
 from tsugiki.backends.search.constraints import TIE, Constraints
@@ -105,7 +105,7 @@ class StatisticalBackend(ABC):
         )
         return replace(sentence, words=words, lemmas=lemmas)
 
-    def prepare(self, sentences: Sequence[Analysed]) -> list[Prepared]:
+    def prepare(self, sentences: Sequence[Analysed], wishes: Sequence[Wishes] = ()) -> list[Prepared]:
         model, known = self.model, self.model.target_ids
         seen = [self._with_known_markers(one.sentence) for one in sentences]
         tokens = encode_tokens(seen, grammar_of(model.manifest.source), model.source_vocabulary.find)

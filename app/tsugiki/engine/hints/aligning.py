@@ -10,10 +10,10 @@ import numpy as np
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.words.endings import split_endings
-from tsugiki.backends.search.statistical import StatisticalBackend
 from tsugiki.core.arrays import Doubles
 from tsugiki.engine.hints.glosses import Glosses, stem
 from tsugiki.engine.hints.sides import Side, side_of
+from tsugiki.model.loading import Model
 from tsugiki.text.anchors import anchors
 from tsugiki.text.markers import MARKERS
 from tsugiki.text.spans import Protected, protect
@@ -70,10 +70,10 @@ def _compete(scores: Doubles, links: Links, may_share: bool) -> None:
 
 
 class Aligner:
-    def __init__(self, backend: StatisticalBackend, analyzer: Analyzer) -> None:
+    def __init__(self, model: Model, analyzer: Analyzer) -> None:
         """`analyzer` is the source language's."""
-        self._manifest, self._known = backend.model.manifest, backend.model.target_ids
-        self._glosses, self._analyzers = Glosses(backend), (analyzer, Analyzer(self._manifest.target))
+        self._manifest, self._known = model.manifest, model.target_ids
+        self._glosses, self._analyzers = Glosses(model), (analyzer, Analyzer(self._manifest.target))
         self.align = lru_cache(maxsize=_KEPT_UNITS)(self._align)
 
     def _read(self, text: str, analyzer: Analyzer) -> tuple[Protected, Sentence]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tsugiki.analysis.negation import count_negations
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.backends.backend import OwnRule, Token
+from tsugiki.backends.backend import OwnRule, Token, Unit
 from tsugiki.engine.hints.aligning import Aligned, Aligner, aligned_together
 from tsugiki.engine.hints.glosses import stem
 from tsugiki.engine.hints.sides import Side, side_of
@@ -25,6 +25,7 @@ _LOOSE_SHARE = 0.8  # of a rule's vote that is left for each unlinked word at it
 _LONGEST_RULE = 12  # source tokens
 _LOOSE_WORDS = 2  # unlinked target words that a rule may take in on either side
 _TERM_GAIN = 4.0  # nats for a candidate that has the hints' translation of a content word
+_PATTERN = 50  # the least percentage of a hint that a network is shown
 _AGEING = 0.95  # a hint's say, against that of the next newer one
 
 
@@ -93,7 +94,7 @@ class Guide:
     """Meets the backends' `Advice`, for one sentence. Its `examples` may turn out to be none."""
 
     def __init__(self, sentence: Sentence, language: str, hints: Sequence[Hint], aligner: Aligner) -> None:
-        self.sentence, self.side = sentence, side_of(sentence, language)
+        self.sentence, self.hints, self.side = sentence, hints, side_of(sentence, language)
         self.tokens = [at for at, start in enumerate(sentence.starts) if start < sentence.ends[at]]
         self._places = {
             (sentence.starts[token], sentence.words[token]): at for at, token in enumerate(self.tokens)
@@ -113,6 +114,12 @@ class Guide:
             _example(self.side, *pair)
             for pair in zip(units, aligned_together(list(units.values())), strict=True)
         ]
+
+    @property
+    def closest(self) -> Unit | None:
+        hint, (source, target, links), *_ = max(self.examples, key=lambda example: example.hint.percent)
+        pairs = sorted((token, at) for at, own in enumerate(links) for token in own)
+        return Unit(source.words, target.words, pairs) if hint.percent >= _PATTERN else None
 
     def rules(self, order: Sequence[Token | None]) -> list[OwnRule]:
         places = [token and self._places.get(token, -1) for token in order]

@@ -18,6 +18,7 @@ class AlignedPair(NamedTuple):
     kind: str | None
     weight: float
     is_term: bool  # whether it is a name or a dictionary's entry, and not a sentence
+    lemmas: list[str]  # of the source
 
 
 def _spelt(rows: Ragged, words: list[str]) -> Iterator[list[str]]:
@@ -31,10 +32,11 @@ def aligned_pairs(corpus: Corpus, links: Shards) -> Iterator[AlignedPair]:
         bitext, own = corpus.bitext(block), rows_of(links, block)
         sources = _spelt(Ragged(bitext.source_spellings, bitext.source_offsets), corpus.source.words)
         targets = _spelt(Ragged(bitext.target_tokens["word"], bitext.target_offsets), corpus.target.words)
+        lemmas = _spelt(Ragged(bitext.source_tokens["lemma"], bitext.source_offsets), corpus.source.words)
         listed = own.values.tolist()
-        for source, target, (start, end) in zip(
-            sources, targets, pairwise(own.offsets.tolist()), strict=True
+        for source, target, own_lemmas, (start, end) in zip(
+            sources, targets, lemmas, pairwise(own.offsets.tolist()), strict=True
         ):
             # Slots beyond the words are the particles that preordering adds.
             real = sorted(link for link in listed[start:end] if link[0] < len(source))
-            yield AlignedPair(source, target, real, kind, weight, is_terms)
+            yield AlignedPair(source, target, real, kind, weight, is_terms, own_lemmas)

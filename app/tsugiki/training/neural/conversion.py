@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tsugiki.training.neural.transformer import NORM_EPSILON, Shape, Transformer
 
 WEIGHTS_FILE = "model.bin"
+_INPUT_WEIGHTS = "encoder/embeddings_0/weight"
 _TYPES = ("float32", "int8", "int16", "int32", "float16")  # by their numbers in that file
 
 
@@ -32,7 +33,8 @@ def export(network: Transformer, source_pieces: list[str], target_pieces: list[s
     layers = shape.encoder_layers, shape.decoder_layers
     spec = TransformerSpec.from_config(layers, shape.heads, alignment_layer=-1, alignment_heads=1)
     values = {_variable(name): value for name, value in network.named_parameters()}
-    for name, value in (values | {"decoder/projection/weight": network.output_weights}).items():
+    shared = {_INPUT_WEIGHTS: network.input_weights, "decoder/projection/weight": network.output_weights}
+    for name, value in (values | shared).items():
         owner, _, field = name.rpartition("/")
         setattr(index_spec(spec, owner), field, value.detach().cpu().numpy().copy())
     spec.config.layer_norm_epsilon = NORM_EPSILON
@@ -70,17 +72,16 @@ def _variables(content: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
 def restore(content: bytes, dropout: float) -> Transformer:
     """Return the network that `export` wrote, to within its rounding, so that training can go on from it."""
     variables = dict(_variables(content))
-    source_pieces, width = variables["encoder/embeddings_0/weight"].shape
+    target_pieces, width = variables["decoder/embeddings/weight"].shape
+    source_pieces = len(variables[_INPUT_WEIGHTS]) - target_pieces
     layers = [
         sum(name.startswith(side) and name.endswith("ffn/linear_0/weight") for name in variables)
         for side in ("encoder", "decoder")
     ]
-    network = Transformer(
-        Shape(source_pieces, len(variables["decoder/embeddings/weight"]), width, *layers), dropout
-    )
+    network = Transformer(Shape(source_pieces, target_pieces, width, *layers), dropout)
     for name, parameter in network.named_parameters():
         value = variables[_variable(name)].astype(np.float32)
         if (scales := variables.get(_variable(name) + "_scale")) is not None:
             value /= scales[:, np.newaxis]
-        parameter.data = torch.from_numpy(value)
+        parameter.data = torch.from_numpy(value[: len(parameter)])
     return network

@@ -3,26 +3,28 @@
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from sentencepiece import SentencePieceTrainer
 
+from tsugiki.backends.backend import Unit
 from tsugiki.backends.neural.word_pieces import (
     CAPITAL,
     CAPITALS,
     MARKER_NAMES,
-    Cutter,
-    name_markers,
+    MOST_PIECES,
+    SIMILAR,
+    WordPieces,
+    named_target,
     tag_piece,
     uncased,
 )
 from tsugiki.core.arrays import Longs, Records
 from tsugiki.text.markers import MARKERS
 
-MOST_PIECES = 250  # in a sentence that is learnt from
 BEGIN, END = 1, 2  # SentencePiece's ids of <s> and </s>
 # A target piece, and the source pieces first:last that it translates. They are equal if it has no link.
 _TARGET = np.dtype([("piece", np.uint16), ("first", np.uint8), ("last", np.uint8)])
@@ -40,6 +42,12 @@ class Example(NamedTuple):
     links: Sequence[tuple[int, int]] = ()
     tags: Sequence[str] = ()
     weight: float = 1.0
+    lemmas: Sequence[str] = ()  # of the source
+    similar: "Example | None" = None
+
+    @property
+    def unit(self) -> Unit:
+        return Unit(self.source, self.target, self.links)
 
 
 def learn_pieces(examples: Iterable[Example], size: int) -> tuple[bytes, bytes]:
@@ -66,28 +74,18 @@ def learn_pieces(examples: Iterable[Example], size: int) -> tuple[bytes, bytes]:
             byte_fallback=True,
             normalization_rule_name="identity",
             split_by_unicode_script=False,  # a Japanese word mixes scripts
-            control_symbols=[CAPITAL, CAPITALS, *MARKER_NAMES, *map(tag_piece, own_tags)],
+            control_symbols=[CAPITAL, CAPITALS, SIMILAR, *MARKER_NAMES, *map(tag_piece, own_tags)],
             minloglevel=2,
         )
         models.append(model.getvalue())
     return models[0], models[1]
 
 
-def _named(example: Example) -> tuple[list[str], list[str]] | None:
-    """Name the markers. A pair whose markers are not linked one to one would teach to drop or invent them."""
-    names, source, target = name_markers(example.source), list(example.source), list(example.target)
-    for at, place in example.links:
-        if at in names and target[place] in MARKERS:
-            source[at] = target[place] = names.pop(at)
-    return None if names or any(word in MARKERS for word in target) else (source, target)
-
-
 class Examples:
-    def __init__(
-        self, examples: Iterable[Example], cutters: Sequence[Cutter], folder: Path, seed: int
-    ) -> None:
+    def __init__(self, examples: Iterable[Example], spelling: WordPieces, folder: Path, seed: int) -> None:
         """Write the examples to an empty folder, from which they are then read as they are needed."""
-        self._cutters, self._random = cutters, np.random.default_rng(seed)
+        self._spelling, self._random = spelling, np.random.default_rng(seed)
+        self._ids = [{piece: at for at, piece in enumerate(own)} for own in spelling.vocabularies()]
         paths, offsets = [folder / name for name in ("source", "target", "rows")], [0, 0]
         with paths[0].open("wb") as sources, paths[1].open("wb") as targets, paths[2].open("wb") as rows:
             for example in examples:
@@ -103,25 +101,30 @@ class Examples:
         )
 
     def _encode(self, example: Example) -> tuple[list[int], list[tuple[int, int, int]]] | None:
-        if not (named := _named(example)):
+        """A pair whose markers are not linked one to one would teach to drop or invent them."""
+        if not (named := named_target(example.unit)):
             return None
-        reader, writer = self._cutters
-        tags = [tag_piece(tag) for tag in example.tags if self._random.random() >= _UNTAGGED]
-        tags = list(filter(reader.knows, tags))
-        source, target = reader.cut(named[0]), writer.cut(named[1])
-        starts = list(accumulate(map(len, source), initial=len(tags)))
-        if not (source and target) or max(starts[-1], sum(map(len, target))) > MOST_PIECES:
+        tags = [tag for tag in example.tags if self._random.random() >= _UNTAGGED]
+        words = list(zip(example.source, example.lemmas or example.source, repeat("")))
+        source, tokens, _ = self._spelling.spell(words, tags, example.similar and example.similar.unit)
+        target = self._spelling.cut_target(named)
+        if not source or max(len(source), sum(map(len, target))) > MOST_PIECES:
             return None
+        ends = {token: at for at, token in enumerate(tokens, 1)}
         spans = [(0, 0)] * len(target)
         for at, place in example.links:  # in order: a word keeps its first link, and those next to it
             first, last = spans[place]
-            if first == last or last == starts[at]:
-                spans[place] = first if first < last else starts[at], starts[at + 1]
-        numbers = iter(writer.processor.piece_to_id([piece for own in target for piece in own]))
+            if at in ends and (first == last or (last < len(tokens) and tokens[last] == at)):
+                spans[place] = first if first < last else tokens.index(at), ends[at]
+        source_ids, target_ids = self._ids
         return (
-            reader.processor.piece_to_id([*tags, *(piece for own in source for piece in own)]),
+            [source_ids[piece] for piece in source],
             [
-                *((next(numbers), *span) for own, span in zip(target, spans, strict=True) for _ in own),
+                *(
+                    (target_ids[piece], *span)
+                    for own, span in zip(target, spans, strict=True)
+                    for piece in own
+                ),
                 (END, 0, 0),
             ],
         )

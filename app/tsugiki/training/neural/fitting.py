@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _WARM_UP = 100  # steps
 _SMOOTHING = 0.1
 _ALIGNMENT_WEIGHT = 0.05  # as in Garg et al. 2019
 _WEIGHT_DECAY = 0.05
-_LOSS_ROWS = 256  # at a time, so that their scores for every piece stay in the processor's cache
+_CPU_PIECES = 1500  # at a time, so that their states stay in the cache. A step adds several such batches.
 _SAVING_SECONDS = 300
 
 
@@ -48,6 +48,7 @@ class Fitting:
             torch.optim.Muon(matrices, weight_decay=_WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
         )
+        self._parts = 1 if self._device.type != "cpu" else -(-schedule.batch_pieces // _CPU_PIECES)
         self._step = 0
         if checkpoint.exists():
             saved = torch.load(checkpoint, self._device, weights_only=True)
@@ -63,56 +64,56 @@ class Fitting:
         torch.save({"step": self._step, "states": states}, aside)
         aside.replace(self._checkpoint)
 
+    def _answer(self, states: Tensor, answers: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the nats of the answers, and the gradient of the smoothed loss with respect to the scores.
+
+        Autograd would take several more passes over the scores, which are the largest array of all.
+        """
+        chances = (states @ outputs.T).softmax(1)
+        own = chances.gather(1, answers[:, None]).float()
+        chances.scatter_(1, answers[:, None], (own - (1 - _SMOOTHING)).to(chances.dtype))
+        return -own.clamp_min(1e-30).log().sum(), chances.sub_(_SMOOTHING / len(outputs))
+
     def _loss(self, examples: Examples, rows: Longs) -> tuple[float, int]:
-        """Return a batch's loss in nats, and its number of pieces. While training, also find the gradient."""
-        network, learns = self.network, self.network.training
+        """Return a batch's loss in nats, and its number of pieces. While training, also add its gradient."""
+        network = self.network
         (source, is_source), (target, is_target) = examples.arrays(rows)
 
         def tensor(array: np.ndarray) -> Tensor:
             return torch.from_numpy(array if array.dtype == bool else array.astype(np.int64)).to(self._device)
 
-        pieces, real, size = tensor(target["piece"]), tensor(is_target), int(is_target.sum())
-        precision = torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_half)
-        with precision:
+        pieces, real = tensor(target["piece"]), tensor(is_target)
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_half):
             earlier = functional.pad(pieces[:, :-1], (1, 0), value=BEGIN)
             states, attention = network(tensor(source), tensor(is_source), earlier)
-        states, answers, total = states[real], pieces[real], torch.zeros((), device=self._device)
         kind = torch.bfloat16 if self._is_half else torch.float32
-        outputs, gradients = network.output_weights.detach().to(kind).requires_grad_(learns), []
-        output_gradient = torch.zeros_like(network.output_weights)
-        at_once = _LOSS_ROWS if self._device.type == "cpu" else size
-        for part, wanted in zip(states.detach().split(at_once), answers.split(at_once), strict=True):
-            scores = (part.requires_grad_(learns).to(kind) @ outputs.T).float()
-            loss = functional.cross_entropy(
-                scores, wanted, reduction="sum", label_smoothing=_SMOOTHING * learns
-            )
-            total += loss.detach()
-            if learns:
-                own, shared = torch.autograd.grad(loss / size, (part, outputs))
-                gradients.append(own)
-                output_gradient += shared
-        if learns:
+        states, outputs = states[real].to(kind), network.output_weights.to(kind)
+        with torch.no_grad():
+            loss, gradient = self._answer(states, pieces[real], outputs)
+            gradients = (gradient @ outputs, gradient.T @ states, None) if network.training else None
+        if gradients:
             first, last = tensor(target["first"])[..., None], tensor(target["last"])[..., None]
             places = torch.arange(source.shape[1], device=self._device)
             on_link = (attention * ((first <= places) & (places < last))).sum(2)[
                 real & (first < last)[..., 0]
             ]
-            network.output_weights.grad = output_gradient
-            misalignment = -_ALIGNMENT_WEIGHT * (on_link + 1e-6).log().sum() / size
-            torch.autograd.backward((states, misalignment), (torch.cat(gradients), None))
-        return float(total), size
+            misalignment = -_ALIGNMENT_WEIGHT * (on_link + 1e-6).log().sum()
+            torch.autograd.backward((states, outputs, misalignment), gradients)
+        return float(loss), len(states)
 
     def dev_loss(self, dev: Examples) -> float:
         """Return the nats for each piece."""
         self.network.eval()
         with torch.no_grad():
-            losses = [self._loss(dev, rows) for rows in dev.batches(self._schedule.batch_pieces, [0])]
+            losses = [self._loss(dev, rows) for rows in dev.batches(_CPU_PIECES, [0])]
         self.network.train()
         return sum(loss for loss, _ in losses) / max(1, sum(size for _, size in losses))
 
-    def _batches(self, examples: Examples) -> Iterator[Longs]:
-        for number in count():
-            yield from examples.batches(self._schedule.batch_pieces, [self._schedule.seed, number])
+    def _batches(self, examples: Examples) -> Iterator[tuple[Longs, ...]]:
+        """Yield the batches of each step."""
+        size, seed = self._schedule.batch_pieces // self._parts, self._schedule.seed
+        batches = chain.from_iterable(examples.batches(size, [seed, number]) for number in count())
+        return zip(*[batches] * self._parts, strict=False)
 
     def run(
         self, examples: Examples, dev: Examples, say: Callable[[str], None], advance: Callable[[float], None]
@@ -126,11 +127,11 @@ class Fitting:
             say(f"Resuming the neural network at step {self._step:,} of {steps:,}.")
         advance(self._step / steps)
         saved_at, pieces = time.monotonic(), 0
-        for batch in islice(self._batches(examples), self._step, steps):
+        for batches in islice(self._batches(examples), self._step, steps):
             torch.manual_seed(schedule.seed + self._step)  # so that a resumed run drops the same units
             self.network.zero_grad()
-            pieces += self._loss(examples, batch)[1]
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+            pieces += sum(self._loss(examples, batch)[1] for batch in batches)
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), schedule.batch_pieces)  # it is a sum
             # The rate rises, holds for the first half of the run, and then falls to nothing.
             share = min((self._step + 1) / min(_WARM_UP, steps / 4), 1.0, 2 * (steps - self._step) / steps)
             for optimizer in self._optimizers:

@@ -6,12 +6,12 @@ from functools import partial
 
 from tsugiki.analysis.source import Depth
 from tsugiki.backends.neural.backend import SOURCE_PIECES, TARGET_PIECES, read_files
-from tsugiki.backends.neural.word_pieces import Cutter
+from tsugiki.backends.neural.word_pieces import WordPieces
+from tsugiki.backends.search.lexicon import Lexicon
 from tsugiki.engine.rescoring.second_opinion import RULES_FIRST, STARTING_WEIGHTS
 from tsugiki.errors import InputError
 from tsugiki.model.catalog import model_folder
 from tsugiki.model.loading import Model
-from tsugiki.model.manifest import Manifest
 from tsugiki.model.parts import NEURAL, pack_files
 from tsugiki.model.systems import NeuralSystem
 from tsugiki.politeness.register import register_of
@@ -19,11 +19,13 @@ from tsugiki.text.spans import protect
 from tsugiki.training.alignment.aligned_pairs import aligned_pairs
 from tsugiki.training.data.bitext import read_targets
 from tsugiki.training.data.corpus import Corpus
+from tsugiki.training.draft import Draft
 from tsugiki.training.neural.examples import Example, Examples, learn_pieces
+from tsugiki.training.neural.neighbours import with_neighbours
 from tsugiki.training.stages import Shards, fingerprint, load_arrays, save_arrays
 from tsugiki.training.work import Parts, Work
 
-_TERM_WEIGHT = 0.5  # at most: a network learns little of sentences from lists of names and words
+_TERM_WEIGHT = 0.2  # at most: a network learns little of sentences from lists of names and words
 _RATE, _FURTHER_RATE = 0.003, 0.0005
 _EMPTY_CATEGORIES = ("*pro", "*T*")
 
@@ -53,7 +55,7 @@ def starting_point(work: Work) -> Model | None:
 
 
 def _examples(work: Work, corpus: Corpus, links: Shards) -> Iterator[Example]:
-    for source, target, linked, kind, weight, is_term in aligned_pairs(corpus, links):
+    for source, target, linked, kind, weight, is_term, lemmas in aligned_pairs(corpus, links):
         spoken = {at: None for at, word in enumerate(source) if not word.startswith(_EMPTY_CATEGORIES)}
         places = {at: place for place, at in enumerate(spoken)}
         register = register_of("".join(target)) if work.run.target == "ja" and not is_term else None
@@ -61,8 +63,10 @@ def _examples(work: Work, corpus: Corpus, links: Shards) -> Iterator[Example]:
             [source[at] for at in spoken],
             target,
             [(places[at], place) for at, place in linked if at in places],
-            list(filter(None, (kind, register))),
+            # Text of no kind is marked too, or the network would take a lack of tags to ask for its style.
+            list(filter(None, (kind or "-", register))),
             min(weight, _TERM_WEIGHT) if is_term else weight,
+            [lemmas[at] for at in spoken],
         )
 
 
@@ -75,12 +79,16 @@ def _dev_examples(work: Work) -> Iterator[Example]:
     )
     expected = [protect(text, run.target, run.source).text for _, text in dev]
     targets = read_targets(expected, run.target, reader.endings_apart, tagged=False)
-    return (Example(one.sentence.words, other.words) for one, other in zip(sources, targets, strict=True))
+    return (
+        Example(one.sentence.words, other.words, lemmas=one.sentence.lemmas)
+        for one, other in zip(sources, targets, strict=True)
+    )
 
 
-def train_network(work: Work, corpus: Corpus, links: Shards, manifest: Manifest) -> Parts:
+def train_network(work: Work, corpus: Corpus, links: Shards, draft: Draft) -> Parts:
     """A run takes hours, so its checkpoint is named by the corpus and the settings, and not by the code."""
     settings, stages, start = work.run.settings, work.stages, starting_point(work)
+    manifest = draft.manifest
     if NEURAL not in settings.backends or NEURAL in manifest.checksums:
         return
     import torch
@@ -108,9 +116,11 @@ def train_network(work: Work, corpus: Corpus, links: Shards, manifest: Manifest)
             save_arrays(kept, pack_files(dict(zip((SOURCE_PIECES, TARGET_PIECES), learnt, strict=True))))
         arrays = load_arrays(kept)
         models = arrays[SOURCE_PIECES].tobytes(), arrays[TARGET_PIECES].tobytes()
-    cutters = [Cutter(model) for model in models]
-    pieces = [cutter.processor.id_to_piece(list(range(len(cutter.processor)))) for cutter in cutters]
-    shape = Shape(len(pieces[0]), len(pieces[1]), settings.neural_width, *settings.neural_layers)
+    spelling = WordPieces(*models, draft.engine().model.shared(Lexicon).best)
+    pieces = spelling.vocabularies()
+    shape = Shape(
+        len(pieces[0]) - len(pieces[1]), len(pieces[1]), settings.neural_width, *settings.neural_layers
+    )
     dropout = settings.neural_dropout
     network = restore(files[WEIGHTS_FILE], dropout) if start else Transformer(shape, dropout)
     rate = settings.neural_rate or (_FURTHER_RATE if start else _RATE)
@@ -121,9 +131,12 @@ def train_network(work: Work, corpus: Corpus, links: Shards, manifest: Manifest)
         stages.scratch() as other,
         stages.progress("Training the neural network") as advance,
     ):
-        corpus_examples = Examples(examples(), cutters, one, settings.seed)
+        corpus_examples = Examples(with_neighbours(examples()), spelling, one, settings.seed)
         fitting.run(
-            corpus_examples, Examples(_dev_examples(work), cutters, other, settings.seed), stages.say, advance
+            corpus_examples,
+            Examples(_dev_examples(work), spelling, other, settings.seed),
+            stages.say,
+            advance,
         )
     for path in stages.folder.glob("neural-*") if work.run.stages is None else ():
         if path.stem != name:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tsugiki.training.neural.examples import MOST_PIECES
+from tsugiki.backends.neural.word_pieces import MOST_PIECES
 
 _HEAD_WIDTH = 64
 _FEED_FORWARD = 4  # times the width
@@ -18,7 +18,7 @@ NORM_EPSILON = 1e-5
 
 
 class Shape(NamedTuple):
-    source_pieces: int
+    source_pieces: int  # its own. The ids after them are the target's pieces, with the same embeddings.
     target_pieces: int
     width: int
     encoder_layers: int
@@ -110,20 +110,20 @@ class Transformer(nn.Module):
         angles = torch.arange(1, MOST_PIECES + 4)[:, None] * 10_000 ** (-torch.arange(half) / (half - 1))
         self.register_buffer("positions", torch.cat([angles.sin(), angles.cos()], 1), persistent=False)
 
-    def _embed(self, stack: nn.ModuleDict, pieces: Tensor) -> Tensor:
-        return stack["embeddings"](pieces) * math.sqrt(self.shape.width) + self.positions[: pieces.shape[1]]
+    def _placed(self, embedded: Tensor) -> Tensor:
+        return embedded * math.sqrt(self.shape.width) + self.positions[: embedded.shape[1]]
 
     def forward(self, source: Tensor, is_source: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:
         """Return the state that predicts each next piece, and the attention that is its alignment."""
         padding = torch.where(is_source, 0.0, -math.inf)[:, None, None, :]
-        encoded = self._embed(self.encoder, source)
+        encoded = self._placed(functional.embedding(source, self.input_weights))
         for number in range(self.shape.encoder_layers):
             layer = self.encoder.get_submodule(f"layer_{number}").get_submodule
             encoded = encoded + self.dropout(layer("self_attention")(encoded, padding))
             encoded = encoded + self.dropout(layer("ffn")(encoded))
         encoded = self.encoder["layer_norm"](encoded)
         future = torch.full((earlier.shape[1],) * 2, -math.inf, device=earlier.device).triu(1)
-        states = self._embed(self.decoder, earlier)
+        states = self._placed(functional.embedding(earlier, self.output_weights))
         for number in range(self.shape.decoder_layers):
             layer = self.decoder.get_submodule(f"layer_{number}").get_submodule
             states = states + self.dropout(layer("self_attention")(states, future))
@@ -131,6 +131,10 @@ class Transformer(nn.Module):
             states = states + self.dropout(mixed)
             states = states + self.dropout(layer("ffn")(states))
         return self.decoder["layer_norm"](states), alignment
+
+    @property
+    def input_weights(self) -> Tensor:
+        return torch.cat([self.encoder.get_parameter("embeddings.weight"), self.output_weights])
 
     @property
     def output_weights(self) -> Tensor:
