@@ -5,12 +5,14 @@ import shutil
 import numpy as np
 import pytest
 
+from tsugiki import Translator
 from tsugiki.engine.engine import Engine
 from tsugiki.errors import InputError, ModelError
-from tsugiki.model.manifest import file_checksum, open_model, write_manifest
+from tsugiki.evaluation.report import evaluate
+from tsugiki.model.manifest import file_checksum, open_model, read_manifest, write_manifest
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
-from tsugiki.training.finishing import translate_lines
+from tsugiki.training.finishing import _better_by_kind, translate_lines
 from tsugiki.training.pipeline import train
 from tsugiki.training.recipe import CorpusFiles, Data, DevFiles, TextFiles
 from tsugiki.training.run import TrainingRun
@@ -101,3 +103,33 @@ def test_too_many_kinds_are_refused(run, tmp_path):
     corpora = [run.data.corpora[0].model_copy(update={"kind": f"kind{number}"}) for number in range(9)]
     with pytest.raises(InputError, match="9 kinds"):
         train(run._replace(out=tmp_path / "model", data=Data(corpora=corpora)))
+
+
+def test_fast_gives_each_kind_of_text_to_its_own_system(run, tmp_path):
+    folder = shutil.copytree(run.out, tmp_path / "model")
+    manifest = read_manifest(folder)
+    first, other = manifest.systems
+    manifest.fast_by_kind = {"software": other}
+    write_manifest(manifest, folder)
+    texts = [
+        "The farmer found a log yesterday.",
+        "The server found a log yesterday.",
+        "The farmer found a log.",
+    ]
+    found = Translator(folder).translations(texts, quality="fast", explain=True)
+    backends = [manifest.systems[name].backend for name in (first, other, first)]
+    assert [one.sentences[0]["backend"] for one in found] == backends
+    assert [one.text for one in found] == [
+        Translator(folder).translate(text, quality="fast", backend=backend)
+        for text, backend in zip(texts, backends, strict=True)
+    ]
+
+
+def test_a_kind_changes_system_only_on_enough_evidence():
+    right, wrong = ["a b c d e"] * 700, ["a b c d x"] * 700
+    reports = {
+        "pbmt": evaluate(right[:300] + wrong[300:], right, "en", ["bleu"]),
+        "t2s": evaluate(wrong[:300] + right[300:], right, "en", ["bleu"]),
+    }
+    kinds = ["prose"] * 300 + ["manual"] * 300 + ["rare"] * 99 + [None]
+    assert dict(_better_by_kind(reports, kinds)) == {"manual": "t2s"}

@@ -10,6 +10,7 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, Depth, SourceAnalyzer
 from tsugiki.backends.backend import NO_DEMANDS, Backend, Listing, Scorer, Search, Wishes
 from tsugiki.backends.opening import open_backend
+from tsugiki.backends.search.sorting import sure_kinds
 from tsugiki.engine.checks import Checker
 from tsugiki.engine.choosing import Choice, Chooser
 from tsugiki.engine.confidence import review
@@ -87,6 +88,8 @@ class Engine:
             self._backends.clear()
             vars(self).pop("rescorer", None)
             vars(self).pop("_aligner", None)
+        if options.quality == "fast" and len(options.systems) > 1:
+            return self._by_kind(segments, options)
         results, seconds, panel = [], {"analysis": 0.0, "decoding": 0.0}, self.panel(options)
         least = Depth.FOREST if options.review else Depth.TREE if options.explain else Depth.TAGS
         for first in range(0, len(segments), _BATCH):
@@ -106,6 +109,24 @@ class Engine:
             seconds["analysis"] += prepared - started
             seconds["decoding"] += time.perf_counter() - prepared
         return BatchResult(results, seconds)
+
+    def kinds(self, texts: Sequence[str]) -> list[str | None]:
+        return sure_kinds(self.model, self.analyzer.tokenize(texts))
+
+    def _by_kind(self, segments: Sequence[Segment], options: Options) -> BatchResult:
+        """Give each sentence to the one system that does best on its kind of text."""
+        groups: dict[str, list[int]] = {}
+        for at, kind in enumerate(self.kinds([segment.text for segment in segments])):
+            groups.setdefault(
+                self.manifest.fast_by_kind.get(kind or "", self.manifest.first_system), []
+            ).append(at)
+        results: dict[int, SentenceResult] = {}
+        seconds = {"analysis": 0.0, "decoding": 0.0}
+        for system, places in groups.items():
+            own = self.translate([segments[at] for at in places], options._replace(system=system))
+            results.update(zip(places, own.sentences, strict=True))
+            seconds = {stage: taken + own.seconds[stage] for stage, taken in seconds.items()}
+        return BatchResult([results[at] for at in range(len(segments))], seconds)
 
     def _result(self, panel: Panel, case: Case, guide: Guide | None, options: Options) -> SentenceResult:
         source, target, analysed = self.manifest.source, self.manifest.target, case.analysed
@@ -133,7 +154,7 @@ class Engine:
 
     def _fallback(self, text: str, hints: Sequence[Hint], failed: Choice, options: Options) -> SentenceResult:
         """Let the first statistical system take the place of a backend whose translations all failed."""
-        options = options._replace(system=self.manifest.choose())
+        options = options._replace(system=self.manifest.first_system)
         least = Depth.FOREST if options.review else Depth.TAGS
         (case,) = (panel := self.panel(options)).prepare(self.analyze([text], options.system, least=least))
         result = self._result(panel, case, self._guide(case.analysed.sentence, hints), options)

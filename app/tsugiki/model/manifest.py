@@ -29,6 +29,7 @@ class Manifest(BaseModel):
     language_models: dict[str, Part] = Field(min_length=1)
     kinds: dict[Kind, Part] = {}  # the kinds of text that it tells apart, each with its own LM
     systems: dict[str, System] = Field(min_length=1)  # the statistical ones, with that of quality=fast first
+    fast_by_kind: dict[Kind, str] = {}  # the kinds of text for which quality=fast uses another of those
     neural: NeuralSystem | None = None
     rescoring: dict[str, FiniteFloat] = {}  # the weights that rank their lists, if tuned
     confidence: dict[str, FiniteFloat] = {}  # the weights of a review's signs, if they were fitted
@@ -42,13 +43,22 @@ class Manifest(BaseModel):
     def all_systems(self) -> dict[str, System | NeuralSystem]:
         return {**self.systems, **({self.neural.backend: self.neural} if self.neural else {})}
 
+    @property
+    def first_system(self) -> str:
+        return next(iter(self.systems))
+
     def choose(self, backend: str = "auto", preorder: str | None = None, quality: str = "fast") -> str:
         """Return the name of the system that a request's options select, or several joined by `+`."""
         check_choice("quality", quality, QUALITIES)
         systems = self.all_systems
         best_of_each = {system.backend: name for name, system in reversed(systems.items())}
-        if quality != "fast" and backend == "auto" and preorder is None:
-            return "+".join(name for name in systems if name in best_of_each.values())
+        if backend == "auto" and preorder is None:
+            used = (
+                (self.first_system, *self.fast_by_kind.values())
+                if quality == "fast"
+                else best_of_each.values()
+            )
+            return "+".join(name for name in systems if name in used)
         backends = [name for name in get_args(BackendName) if name in best_of_each]
         if backend not in ("auto", *backends):
             raise InputError(

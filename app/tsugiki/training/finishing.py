@@ -1,6 +1,6 @@
 """What is done with a model once it can translate: tuning its systems, scoring them, and ranking them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from tsugiki.model.parts import KINDS, NEURAL, Arrays
 from tsugiki.request.results import Options
 from tsugiki.request.segment import Segment
 from tsugiki.text.document import read_document
+from tsugiki.text.spans import protect
 from tsugiki.training.data.inputs import FEWEST_TO_TUNE_ON
 from tsugiki.training.data.standing import DevPairs
 from tsugiki.training.settings import Settings
@@ -23,6 +24,9 @@ from tsugiki.training.tuning.rescoring import tune_rescoring
 from tsugiki.training.tuning.second_opinion import tune_second_opinion
 
 Pairs = Sequence[tuple[str, str]]
+
+_FEWEST_OF_A_KIND = 300  # dev sentences
+_CLEAR_GAIN = 1.0  # in BLEU
 
 
 def _tuning(settings: Settings) -> Tuning:
@@ -135,3 +139,18 @@ def rank_systems(
     ):
         ranked.insert(0, ranked.pop(1))
     manifest.systems = {name: manifest.systems[name] for name in ranked}
+    kinds = engine.kinds([protect(text, manifest.source, manifest.target).text for text, _ in pairs])
+    manifest.fast_by_kind = dict(_better_by_kind({name: reports[name] for name in ranked}, kinds))
+    for kind, name in manifest.fast_by_kind.items():
+        stages.say(f"quality=fast will use {name} for the kind '{kind}'.")
+
+
+def _better_by_kind(reports: Mapping[str, Report], kinds: Sequence[str | None]) -> Iterator[tuple[str, str]]:
+    """Yield each kind of text on which a later system clearly beats the first, and that system."""
+    for kind in sorted(set(filter(None, kinds))):
+        rows = np.array(kinds) == kind
+        first, *_ = scores = [
+            bleu(report.statistics["bleu"][rows].sum(axis=0)) for report in reports.values()
+        ]
+        if rows.sum() >= _FEWEST_OF_A_KIND and max(scores) > first + _CLEAR_GAIN:
+            yield kind, list(reports)[scores.index(max(scores))]

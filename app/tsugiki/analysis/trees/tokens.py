@@ -1,6 +1,7 @@
 """Parsed sentences as arrays, which is how everything after the parser sees them."""
 
 from collections.abc import Callable, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -34,7 +35,9 @@ def encode_words(sentences: Sequence[Sentence], word_id: Callable[[str], int]) -
         [
             [
                 _word_id(word, tag, word_id)
-                for word, tag, start, end in zip(one.words, one.xpos, one.starts, one.ends, strict=True)
+                for word, tag, start, end in zip(
+                    one.words, one.xpos or repeat(""), one.starts, one.ends, strict=False
+                )
                 if start < end
             ]
             for one in sentences

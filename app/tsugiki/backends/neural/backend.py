@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.analysis.source import Analysed, Depth
-from tsugiki.analysis.trees.tokens import encode_words
 from tsugiki.backends.backend import Candidate, Demands, Search, Wishes
 from tsugiki.backends.neural.network import Hypothesis, Network
 from tsugiki.backends.neural.published import PublishedText
 from tsugiki.backends.neural.spelling import Spelling, Spelt, aligned, with_names
 from tsugiki.backends.neural.word_pieces import WordPieces
-from tsugiki.backends.search.kinds import kind_shares
 from tsugiki.backends.search.lexicon import Lexicon
-from tsugiki.backends.search.loading import open_classifier
+from tsugiki.backends.search.sorting import sure_kinds
 from tsugiki.core.arrays import Doubles
 from tsugiki.model.loading import Model
 from tsugiki.model.manifest import damaged, part_path
@@ -29,8 +26,7 @@ SOURCE_PIECES, TARGET_PIECES = "source.spm", "target.spm"
 NEURAL_SCORE = "neural_score"
 
 _WIDENING = 2
-_SURE = 0.6  # of a kind of text, before the network is told it
-_REGISTERS = {"more": ["polite"], "less": ["plain"]}
+_REGISTERS = {"more": "polite", "less": "plain"}
 
 
 def read_files(model: Model, system: NeuralSystem) -> dict[str, bytes]:
@@ -122,21 +118,16 @@ class NeuralBackend:
                 part_path(model.folder, NEURAL), f"its network cannot be opened ({error})"
             ) from error
 
-    def _kinds(self, sentences: Sequence[Sentence]) -> list[list[str]]:
-        model = self._model
-        if not (sentences and (classifier := model.shared(open_classifier))):
-            return [[] for _ in sentences]
-        shares = kind_shares(classifier, encode_words(sentences, model.source_vocabulary.find))
-        return [list(compress(model.manifest.kinds, own >= _SURE)) for own in shares]
-
     def prepare(self, sentences: Sequence[Analysed], wishes: Sequence[Wishes] = ()) -> list[Prepared]:
         plain = [one.sentence for one in sentences]
         sources = [
             self._spelling.source(
-                sentence, kind + _REGISTERS.get(formality, []), advice.closest if advice else None
+                sentence,
+                list(filter(None, (kind, _REGISTERS.get(formality)))),
+                advice.closest if advice else None,
             )
             for sentence, kind, (formality, advice) in zip(
-                plain, self._kinds(plain), wishes or [Wishes()] * len(plain), strict=True
+                plain, sure_kinds(self._model, plain), wishes or [Wishes()] * len(plain), strict=True
             )
         ]
         batch = _Batch(self._network, sources)
