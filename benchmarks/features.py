@@ -20,7 +20,7 @@ from pathlib import Path
 
 from experiments import publish, show, write_pairs
 from interfaces import Client, Task, command_seconds, through_cli, through_python, write_bytecode
-from service import serving
+from servers import serving
 from tsugiki import Translator
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.evaluation.report import evaluate

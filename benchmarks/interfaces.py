@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import httpx
 import psutil
 
-from service import TSUGIKI
+from servers import TSUGIKI
 from tsugiki import Translator
 
 

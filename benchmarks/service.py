@@ -1,6 +1,6 @@
 """The service's speed and memory over HTTP on loopback. Needs wrk and redis-server, and a quiet machine.
 
-python benchmarks/service.py CORPUS [--seconds 10] [--soak MINUTES | --upload MEGABYTES]
+python benchmarks/service.py CORPUS [--seconds 10] [--upload MEGABYTES]
 
 CORPUS holds at least 50,000 everyday English and Japanese pairs; the English side is translated.
 """
@@ -10,15 +10,10 @@ import contextlib
 import http.client
 import json
 import os
-import random
-import re
-import socket
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -27,30 +22,11 @@ import httpx
 import psutil
 from fastapi import FastAPI
 
+from servers import TSUGIKI, body, deepl_body, free_port, report, running, sentences, serving, wait_for, wrk
 from tsugiki import Translator
-from tsugiki.corpus.reading import read_corpus
 from tsugiki.executors import core_count
 
-TSUGIKI = [sys.executable, "-m", "tsugiki.cli"]
 BATCH = 3000  # sentences for the Python API
-NAME = "@NAME@"  # wrk puts a new made-up name here in each request
-LUA = f"""
-local bodies, at = {{}}, 0
-function init(arguments)
-    math.randomseed(os.time())
-    for line in io.lines(arguments[1]) do bodies[#bodies + 1] = line end
-end
-local function name()
-    local letters = string.char(math.random(65, 90))
-    for _ = 1, 8 do letters = letters .. string.char(math.random(97, 122)) end
-    return letters
-end
-function request()
-    at = at % #bodies + 1
-    local body = bodies[at]:gsub("{NAME}", name)
-    return wrk.format("POST", "/translate", {{["Content-Type"] = "application/json"}}, body)
-end
-"""
 
 empty_app = FastAPI()
 
@@ -59,77 +35,6 @@ empty_app = FastAPI()
 @empty_app.get("/ready")
 async def empty() -> dict[str, str]:
     return {}
-
-
-def report(name: str, figure: str) -> None:
-    print(f"{name:<44} {figure}  (load {os.getloadavg()[0]:.1f})", flush=True)
-
-
-def body(text: str) -> str:
-    return json.dumps({"q": text, "source": "en", "target": "ja"})
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-@contextlib.contextmanager
-def running(command: list[str], **settings: object) -> Iterator[psutil.Process]:
-    variables = os.environ | {f"TSUGIKI_{name.upper()}": str(value) for name, value in settings.items()}
-    with (
-        tempfile.TemporaryFile() as log,
-        subprocess.Popen(command, stdout=log, stderr=log, env=variables) as run,
-    ):
-        try:
-            yield psutil.Process(run.pid)
-        finally:
-            run.terminate()
-
-
-def get(port: int, path: str) -> str:
-    """Return the reply, or nothing unless it is a 200."""
-    with (
-        contextlib.suppress(OSError),
-        contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as client,
-    ):
-        client.request("GET", path)
-        reply = client.getresponse()
-        return reply.read().decode() if reply.status == 200 else ""
-    return ""
-
-
-def wait_for(port: int, path: str, text: str = "{") -> None:
-    deadline = time.monotonic() + 300
-    while text not in get(port, path):
-        if time.monotonic() > deadline:
-            sys.exit("The server did not become ready.")
-        time.sleep(0.05)
-
-
-@contextlib.contextmanager
-def serving(**settings: object) -> Iterator[tuple[int, psutil.Process, float]]:
-    """Yield the port, the front end and the seconds until it was ready."""
-    port, started = free_port(), time.monotonic()
-    with running([*TSUGIKI, "serve", "--host", "127.0.0.1", "--port", str(port)], **settings) as front:
-        wait_for(port, "/ready")
-        seconds = time.monotonic() - started
-        wait_for(port, "/metrics", f"tsugiki_workers {settings.get('workers', core_count())}.0")
-        yield port, front, seconds
-
-
-def wrk(port: int, texts: list[str], seconds: int) -> float:
-    """Return the requests a second from 32 connections. Any error ends the benchmark."""
-    with tempfile.TemporaryDirectory() as folder:
-        (script := Path(folder, "requests.lua")).write_text(LUA)
-        (bodies := Path(folder, "bodies")).write_text("\n".join(map(body, texts)))
-        options = ["-t1", "-c32", f"-d{seconds}s", "--timeout", "20s", "-s", str(script)]
-        output = subprocess.check_output(
-            ["wrk", *options, f"http://127.0.0.1:{port}", "--", bodies], text=True
-        )
-    if "Non-2xx" in output or "Socket errors" in output:
-        sys.exit(output)
-    return float(re.findall(r"Requests/sec:\s*([\d.]+)", output)[0])
 
 
 def latencies(port: int, texts: Iterable[str]) -> str:
@@ -159,10 +64,10 @@ def batch_rate(texts: list[str]) -> float:
         return len(texts) / (time.perf_counter() - started)
 
 
-def load(port: int, front: psutil.Process, texts: list[str], seconds: int) -> tuple[float, str]:
+def load(port: int, front: psutil.Process, bodies: Iterable[str], seconds: int) -> tuple[float, str]:
     """Return the requests a second, and the front end's CPU time for each."""
     before = sum(front.cpu_times()[:2])
-    rate = wrk(port, texts, seconds)
+    rate = wrk(port, bodies, seconds)
     return rate, f"{1000 * (sum(front.cpu_times()[:2]) - before) / (rate * seconds):.2f} ms"
 
 
@@ -171,7 +76,7 @@ def empty_rate(texts: list[str], seconds: int) -> float:
     command = [sys.executable, "-m", "uvicorn", "service:empty_app", "--app-dir", str(Path(__file__).parent)]
     with running([*command, "--host", "127.0.0.1", "--port", str(port), "--no-access-log"]):
         wait_for(port, "/ready")
-        return wrk(port, texts, seconds)
+        return wrk(port, map(body, texts), seconds)
 
 
 def measure(texts: list[str], seconds: int) -> None:
@@ -181,10 +86,12 @@ def measure(texts: list[str], seconds: int) -> None:
 
     def column(port: int, front: psutil.Process) -> dict[str, str]:
         latencies(port, texts[:100])
-        cached, cached_cpu = load(port, front, texts[:100], seconds)
+        cached, cached_cpu = load(port, front, map(body, texts[:100]), seconds)
+        cached_deepl, _ = load(port, front, map(deepl_body, texts[:100]), seconds)
         alone = latencies(port, texts[100:600])
-        uncached, uncached_cpu = load(port, front, texts[600:], seconds)
-        if uncached * seconds > len(texts) - 600:
+        uncached, uncached_cpu = load(port, front, map(body, texts[600::2]), seconds)
+        uncached_deepl, _ = load(port, front, map(deepl_body, texts[601::2]), seconds)
+        if 2 * max(uncached, uncached_deepl) * seconds > len(texts) - 600:
             sys.exit("The corpus ran out of new sentences. Give a larger one, or fewer --seconds.")
         return {
             "Cached single sentences": f"{cached:,.0f} requests/s",
@@ -193,6 +100,8 @@ def measure(texts: list[str], seconds: int) -> None:
             "Uncached single sentences": f"{uncached:,.0f} requests/s",
             f"… against the Python API's batch rate, on {core_count()} workers": f"{uncached / batch:.0%}",
             "… front end's CPU for each of those": uncached_cpu,
+            "Cached, DeepL's route against LibreTranslate's": f"{cached_deepl / cached:.0%}",
+            "Uncached, the same": f"{uncached_deepl / uncached:.0%}",
             "One uncached sentence on an idle server": alone,
             "The front end's memory": memory(front),
             "The machine's load average": f"{os.getloadavg()[0]:.1f}",
@@ -212,15 +121,6 @@ def measure(texts: list[str], seconds: int) -> None:
         queued = column(port, front)
     header = "", "Local workers, cache in the process", "Redis queue and cache"
     publish("performance.md", "service", header, [(name, local[name], queued[name]) for name in local])
-
-
-def soak(texts: list[str], minutes: int) -> None:
-    with serving() as (port, front, _):
-        processes = [front, *front.children()]
-        for minute in range(1, minutes + 1):
-            rate = wrk(port, [f"{NAME}, {text}" for text in texts], 60)
-            sizes = ", ".join(f"{process.memory_info().rss / 1e6:.0f}" for process in processes)
-            report(f"Minute {minute}", f"{rate:,.0f} requests/s, no error; front end and workers: {sizes} MB")
 
 
 def upload(texts: list[str], megabytes: list[float]) -> None:
@@ -252,14 +152,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seconds", type=int, default=10, help="for each run of wrk")
-    parser.add_argument("--soak", type=int, metavar="MINUTES", help="send ever-new text instead")
     parser.add_argument("--upload", type=float, nargs="+", metavar="MEGABYTES", help="upload pages instead")
     arguments = parser.parse_args()
-    texts = list(dict.fromkeys(text for text, _ in read_corpus([arguments.corpus], "en", "ja").pairs))
-    random.Random(0).shuffle(texts)
-    if arguments.soak:
-        soak(texts, arguments.soak)
-    elif arguments.upload:
+    texts = sentences(arguments.corpus)
+    if arguments.upload:
         upload(texts, arguments.upload)
     else:
         measure(texts, arguments.seconds)
