@@ -16,7 +16,9 @@ from tsugiki.formats.translating import translate_file
 from tsugiki.request.translation import Request
 
 SAMPLES = sorted((Path(__file__).parent / "apps" / "samples").iterdir())
-PAGE = '<p>He ran. <b>Tom</b> &amp; I read <a href="/a">a <i>book</i></a> <img src="b"> &lt;1&gt; today.</p>'
+PAGE = (
+    '<p>He ran. <b>Tom</b> &amp; I\n read <a href="/a">a <i>book</i></a> <img src="b"> &lt;1&gt; today.</p>'
+)
 PLURAL = '{"a": "You have {n, plural, one {# dog} other {# dogs}}."}'
 
 

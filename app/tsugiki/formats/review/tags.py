@@ -9,6 +9,7 @@ from tsugiki.text.reading.literals import TAG
 
 _MARKUP = re.compile(rf'(<code id="[0-9]+"></code>|<!--.*?-->|{TAG})', re.S)
 _ALONE = re.compile(r"<!|<code id.*</code>|<(?i:br|img|input|wbr)\b|.*/>\Z", re.S)
+_LAYOUT = re.compile(r"[ \t\r\n]+")  # a browser shows it as one space
 _NUMBERED = re.compile(r"(</?[0-9]+/?>)")
 
 
@@ -33,7 +34,7 @@ class Tags:
         opened: list[int] = []
         for at, piece in enumerate(_MARKUP.split(markup)):
             if not at % 2:
-                yield html.unescape(piece)
+                yield html.unescape(_LAYOUT.sub(" ", piece))
                 continue
             if _ALONE.match(piece):
                 shown = f"<{self._number(piece, met)}/>"

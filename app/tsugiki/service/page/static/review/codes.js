@@ -6,8 +6,11 @@ const occurrences = (text, code) => text.split(code).length - 1;
 export const missingCodes = ({ codes = [], served }, text) =>
   [...new Set(codes)].filter((code) => occurrences(text, code) < occurrences(served, code));
 
-/** Write a side of a row as a memory holds it: with no tags, and a placeholder for each `<1/>`. */
+/** Write a side of a row as a memory holds it: on one line, with no tags, and a placeholder for each `<1/>`. */
 export function forMemory({ tags = [] }, text) {
   const written = (tag) => (tag.endsWith("/>") ? `{${tag.slice(1, -2)}}` : "");
-  return tags.reduce((plain, tag) => plain.replaceAll(tag, written(tag)), text).trim();
+  return tags
+    .reduce((plain, tag) => plain.replaceAll(tag, written(tag)), text)
+    .replace(/\s*[\t\n]\s*/g, " ")
+    .trim();
 }

@@ -2,6 +2,16 @@
 
 // A confidence is the chrF to be expected, and that runs lower in Japanese.
 const DOUBTFUL_BELOW = { ja: 30, en: 45 };
+const MOST_UNSURE = 0.25; // of a long text, since a mark on every sentence shows nothing
+const SHORT = 5; // sentences
+
+function leastSure(rows, target) {
+  const ranked = rows.map((row) => row.confidence).sort((one, other) => one - other);
+  return Math.min(
+    DOUBTFUL_BELOW[target],
+    ranked[Math.max(SHORT, Math.floor(MOST_UNSURE * rows.length))] ?? 100,
+  );
+}
 
 /**
  * A row has the server's keys, and these: its place `at`, the wording that was `served`, its `text` now,
@@ -9,17 +19,19 @@ const DOUBTFUL_BELOW = { ja: 30, en: 45 };
  */
 export class Sheet extends EventTarget {
   start = 0; // the row at which the review opens
+  #leastSure;
 
   /** `fields` are those of the request that gave the rows. */
   constructor(rows, fields) {
     super();
     this.fields = fields;
+    this.#leastSure = leastSure(rows, fields.target);
     this.rows = rows.map((row, at) => ({
       ...row,
       at,
       served: row.translation,
       text: row.translation,
-      isUnsure: row.confidence < DOUBTFUL_BELOW[fields.target],
+      isUnsure: row.confidence < this.#leastSure,
     }));
   }
 
@@ -34,7 +46,7 @@ export class Sheet extends EventTarget {
 
   /** Give a row that the user has not touched a new translation, with the server's review of it. */
   renew(row, translation, { origin, match, unknown_words, confidence }) {
-    const isUnsure = confidence < DOUBTFUL_BELOW[this.fields.target];
+    const isUnsure = confidence < this.#leastSure;
     this.change(row, {
       translation,
       text: translation,
