@@ -56,10 +56,12 @@ def settle(page: Page) -> None:
 
 def take_screenshots() -> None:
     with opened(1.5) as page:
+        page.set_viewport_size({"width": 1360, "height": 1150})
         page.fill("#text", "昨日買った本を読みました。")
         page.click("#why summary")
         page.locator("[aria-label=Source] .word", has_text="本").focus()
         page.screenshot(path=IMAGES / "page.png", full_page=True)
+        page.set_viewport_size({"width": 1360, "height": 720})
         page.fill("#text", LETTER)
         settle(page)
         page.locator("#translation [data-row='1']").click()

@@ -1,6 +1,8 @@
 """A translation cut into its sentences, as the texts have them."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tsugiki import Translator
 from tsugiki.request.pieces import cut_into_pieces
@@ -56,6 +58,39 @@ def test_each_sentence_is_found_on_both_sides(translator, format, text, sources)
     for row in rows:
         for mark in ("<b>", "</b>", "<i>", "</i>", "<code>", "**", "]("):
             assert row["source"].count(mark) == row["translation"].count(mark)
+
+
+BITS = [
+    "I ran.",
+    "He is",
+    "犬だ。",
+    "3",
+    " ",
+    "\n",
+    '"',
+    "「",
+    "」",
+    "(",
+    ")",
+    "**",
+    "[",
+    "](/a)",
+    "<b>",
+    "</b>",
+    "<br>",
+]
+BITS += ["</犬>", "<code>a</code>", "<p>", "&amp;", "&", "%s", "😀", "…", "\ue000", "İ", PLURAL]
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(
+    st.lists(st.sampled_from(BITS), max_size=12),
+    st.sampled_from(["text", "html"]),
+    st.permutations(["en", "ja"]),
+)
+def test_the_pieces_of_any_text_make_up_its_translation(translator, bits, format, pair):
+    _, rows = cut(translator, text := "".join(bits), format, *pair)
+    assert all(row["source"] and row["source"] in text for row in rows)
 
 
 def test_a_row_names_its_register(translator):

@@ -142,4 +142,4 @@ class Outline:
             start, unopened = mark.start(), unopened - 1
         while (is_plain or opened) and (mark := _CLOSING.match(text, end)):
             end, opened = mark.end(), opened - 1
-        return max(start, earliest), end
+        return max(start, earliest), max(end, earliest)

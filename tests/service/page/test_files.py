@@ -24,6 +24,8 @@ def test_a_file_has_the_terms_and_the_model_but_not_the_language_of_the_box(page
     expect(english).to_contain_text("English → Japanese · model mine · 1 sentence translated")
     expect(chinese).to_contain_text("Chinese → Japanese · model zh-ja")
     expect(japanese).to_contain_text("Japanese → English · model ja-en")
+    page.get_by_label("Files from").select_option("Chinese")
+    expect(upload(page, "named.txt", "我们很喜欢这个城市。")).to_contain_text("Chinese → Japanese")
     name, content = download(page, english)
     assert name.endswith("notes.ja.md") and re.fullmatch("# 彼らは書物を.+\n", content.decode())
 

@@ -117,6 +117,12 @@ def test_a_word_file_downloads_with_the_wording_on_the_page_and_its_formatting(p
     assert [run.text for run in one.runs if run.bold] == ["書物"]
 
 
+def test_a_sentence_that_a_web_page_wraps_is_stored_on_one_line(page, site):
+    press(upload(page, "a.html", f"<p>{BOOK}</p>".replace(" in ", "\n  in ")), "Review")
+    correct(page, MINE)
+    assert eventually(lambda: units(site)) == [(BOOK, MINE)]
+
+
 def test_a_read_only_key_corrects_a_file_and_stores_nothing(visit, strict):
     page = visit(strict.url, key="reader")
     entry = upload(page, "a.txt", f"{BOOK}\n\n{BOOK}\n")

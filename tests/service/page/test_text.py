@@ -32,6 +32,8 @@ def test_an_alternative_can_be_chosen_and_copied(page, site):
     press(page, "Copy")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.inner_text(RESULT) == pasted(page) == other
+    page.get_by_label("Politeness").select_option("Plain")
+    expect(page.locator(RESULT)).to_have_text(site.translate(BOOK, formality="less")["translatedText"])
 
 
 def test_copy_and_swap_wait_for_the_translation_and_the_text_can_be_had_back(page, site):

@@ -13,7 +13,8 @@ function timeLeft(seconds) {
   return `about ${seconds < 60 ? counted(seconds, "second") : counted(Math.round(seconds / 60), "minute")} left`;
 }
 
-const discard = (id) => id && ask(`documents/${id}`, { method: "DELETE" }).catch(() => {}); // it expires in any case
+// A failure does not matter, since a job expires.
+const discard = (id) => id && ask(`documents/${id}`, { method: "DELETE" }).catch(() => {});
 
 export class Entry {
   job = null; // once it is done
@@ -24,7 +25,7 @@ export class Entry {
   #order;
   #list;
 
-  /** It begins with an `order`, or with the `id` and `fields` of a job. `list` has `changed`, `remove` and `choices`. */
+  /** It begins with an `order`, or with a job's `id` and `fields`. `list` is the one in view.js. */
   constructor({ name, id, fields, order }, list) {
     const { node, title, review, download, remove, problem } = this.#parts;
     Object.assign(this, { node, name, id, fields });

@@ -11,8 +11,7 @@ const LOOK = 0.7; // seconds between looks at a job
 export async function fieldsOf({ file, source, target }) {
   checkSize(file);
   await signIn();
-  const usual = source === "auto" ? server.limits.language.target.code : otherTarget(source);
-  return fieldsFor(source, target || usual);
+  return fieldsFor(source, target || otherTarget(source));
 }
 
 export const send = ({ file, update }, fields, signal) =>

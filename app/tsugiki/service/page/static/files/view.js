@@ -101,8 +101,7 @@ export function startFiles() {
   picker.accept = earlier.accept = formats.join(",");
   offer(source, [["auto", "Detect language"], ...sourceChoices()]);
   offer(target, [["", "Japanese or English"], ...targetChoices()]);
-  const refresh = () =>
-    offerFormality(target.value || otherTarget(source.value) || server.limits.language.target.code);
+  const refresh = () => offerFormality(target.value || otherTarget(source.value));
   for (const select of [source, target]) select.addEventListener("change", refresh);
   picker.addEventListener("change", () => {
     take([...picker.files]);

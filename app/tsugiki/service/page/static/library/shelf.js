@@ -19,7 +19,8 @@ const KINDS = [
     unit: "sentence",
     formats: ["tmx", "csv"],
     about:
-      "A memory holds sentences with their approved translations. They come back as you wrote them, and similar sentences take their wording. It imports TMX, XLIFF, PO, CSV, TSV and Excel files.",
+      "A memory holds sentences with their approved translations. They come back as you wrote them, " +
+      "and similar sentences take their wording. It imports TMX, XLIFF, PO, CSV, TSV and Excel files.",
   },
   {
     route: "glossaries",
@@ -27,7 +28,8 @@ const KINDS = [
     unit: "term",
     formats: ["tbx", "csv"],
     about:
-      "A glossary holds terms that must always be translated in one way. It imports TBX, CSV, TSV and Excel files.",
+      "A glossary holds terms that must always be translated in one way. " +
+      "It imports TBX, CSV, TSV and Excel files.",
   },
 ];
 

@@ -26,7 +26,7 @@ const drafts = new Map(); // unsaved changes by their unit's path, which outlast
 
 export const hasDrafts = () => drafts.size > 0;
 
-/** Return a unit's node. `path` leads to its collection's units, and `shelf` is told `changed` and `deleted`. */
+/** Return a unit's node. `path` leads to its collection's units, and `shelf` is told of changes. */
 export function unitNode(unit, path, shelf) {
   const { node, form, text, translation, pair, save, undo, remove, problem } = copyOf("unit");
   const own = `${path}/${unit.id}`;

@@ -49,7 +49,7 @@ export class Editor {
     if (!missingCodes(row, row.text).length) say(this.#parts.problem);
     const wordings = [
       ...(row.alternatives ?? []).map((text) => [text, ""]),
-      [row.match?.target, "memory"],
+      [row.match && !missingCodes(row, row.match.target).length && row.match.target, "memory"],
       [row.served, "as first translated"],
       [row.translation, "as translated"],
       [row.typed, "as you typed it"],

@@ -1,6 +1,7 @@
 // The list of sentences. A browser lays out only the groups of rows that are in sight.
 
 import { html } from "../common/dom.js";
+import { forMemory } from "./codes.js";
 import { differences } from "./likeness.js";
 import { markOf } from "./sheet.js";
 
@@ -24,13 +25,14 @@ function sourceCell(row, { source, target }) {
     { class: "source", lang: source },
     ...marked(row.source, row.codes, row.unknown_words),
   );
-  if (row.match && row.match.source !== row.source) {
+  const plain = row.match && forMemory(row, row.source);
+  if (row.match && ![plain, row.source].includes(row.match.source)) {
     const [label, stored] = [
       html("span", { lang: "en" }, "In the memory: "),
       html("span", { lang: target }, row.match.target),
     ];
     cell.append(
-      html("p", { class: "note" }, label, ...differences(row.match.source, row.source), html("br"), stored),
+      html("p", { class: "note" }, label, ...differences(row.match.source, plain), html("br"), stored),
     );
   }
   return cell;

@@ -20,8 +20,11 @@ const named = (codes) => [...new Set(codes)].sort().map((code) => [code, nameOf(
 export const sourceChoices = () => named(server.languages.filter((l) => l.targets.length).map((l) => l.code));
 export const targetChoices = () => named(server.languages.flatMap((each) => each.targets));
 
-/** The target to take when the text turns out to be in `language` already. */
-export const otherTarget = (language) => languageOf(language)?.targets[0];
+/** The target to take when none is chosen, or the text is in that one already. */
+export function otherTarget(source) {
+  const [usual, targets] = [server.limits.language.target.code, languageOf(source)?.targets ?? []];
+  return targets.includes(usual) ? usual : (targets[0] ?? usual);
+}
 
 /** Ask what needs no key. */
 export async function meetServer() {

@@ -16,8 +16,10 @@ export function reviewable({ pieces }, fields) {
     seen.set(row.source, (seen.get(row.source) ?? 0) + 1);
     keys.set(row, JSON.stringify([fields.target, row.source, seen.get(row.source)]));
     const earlier = touched.get(keys.get(row));
-    // What was stored comes back from the memory, unless it has been changed there.
-    if (earlier?.isEdited && !earlier.isStored) Object.assign(row, { text: earlier.text, isEdited: true });
+    // What was stored comes back from the memory. An alternative goes when its translation does.
+    if (earlier?.isEdited && !earlier.isStored && (earlier.typed || earlier.served === row.served)) {
+      Object.assign(row, { text: earlier.text, typed: earlier.typed, isEdited: true });
+    }
     if (earlier?.text === row.text)
       Object.assign(row, { isConfirmed: earlier.isConfirmed, isStored: earlier.isStored });
   }
@@ -39,4 +41,4 @@ export function reviewable({ pieces }, fields) {
 }
 
 export const hasUnstoredCorrections = () =>
-  [...touched.values()].some((row) => row.isEdited && !row.isStored);
+  [...touched.values()].some((row) => row.typed && row.isEdited && !row.isStored);

@@ -47,7 +47,9 @@ export function redraw() {
   const { sheet, reply, marked } = shown;
   const doubtful = sheet.rows.filter(isDoubtful).length;
   const recalled = sheet.rows.filter((row) => row.origin !== "machine").length;
+  const edited = sheet.rows.filter((row) => row.isEdited).length;
   const remark = dotted(
+    edited && `${figures(edited)} in your wording`,
     recalled && `${figures(recalled)} from memory`,
     doubtful && `${counted(doubtful, "sentence")} to check`,
   );
