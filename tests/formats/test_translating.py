@@ -22,7 +22,7 @@ def test_the_report_counts_segments(translator):
     content = "".join(f'msgid "{key}"\nmsgstr "{value}"\n\n' for key, value in entries.items()).encode()
     request = Request((), "auto", "ja", model="en-ja", exact_matches=False)
     done = translator._carry_out(partial(translate_file, "a.po", content, request))
-    assert done.report == Report("en", "ja", ["en-ja"], from_memory=0, translated=3, left=1)
+    assert done.report == Report("en", "ja", ["en-ja"], from_memory=0, translated=3, left=1, characters=50)
 
 
 @pytest.mark.parametrize("source", ["en", "auto"])
@@ -64,6 +64,6 @@ def test_approved_strings_come_back_as_they_were_approved(translator, monkeypatc
     monkeypatch.setitem(vars(translator.catalog.named("en-ja")), "memory", memory)
     content = "".join(f'#, c-format\nmsgid "{key}"\nmsgstr ""\n\n' for key in approved).encode()
     request = Request((), "en", "ja", model="en-ja")
-    written, report = translator._carry_out(partial(translate_file, "a.po", content, request))
+    written, report, _ = translator._carry_out(partial(translate_file, "a.po", content, request))
     assert {entry.msgid: entry.msgstr for entry in polib.pofile(written.decode())} == approved
     assert (report.from_memory, report.translated) == (3, 0)

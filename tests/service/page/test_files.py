@@ -1,12 +1,14 @@
 """Translating files."""
 
+import io
 import json
 import re
 
+import openpyxl
 from playwright.sync_api import expect
 
 from service.harness import eventually, new_sentence
-from service.page.driving import alert, as_file, download, enter, press, show, toggle, upload
+from service.page.driving import FIELD, alert, as_file, download, enter, press, show, toggle, upload
 
 BOOK = "They read a book."
 
@@ -69,3 +71,27 @@ def test_a_file_that_is_gone_gives_the_servers_message(page, site):
     site.http.delete(f"/documents/{sent.value.json()['id']}")
     press(entry, "Download")
     expect(alert(entry)).to_contain_text("It may have expired")
+
+
+def test_a_workbook_dropped_on_the_text_view_is_corrected_and_then_removed(page, site):
+    workbook = openpyxl.Workbook()
+    workbook.active.append([BOOK, 7])
+    workbook.save(content := io.BytesIO())
+    holding = """bytes => {
+        const files = new DataTransfer();
+        files.items.add(new File([new Uint8Array(bytes)], "a.xlsx"));
+        return files;
+    }"""
+    with page.expect_response("**/documents") as sent:
+        page.dispatch_event(
+            "#text", "drop", {"dataTransfer": page.evaluate_handle(holding, [*content.getvalue()])}
+        )
+    press(page.locator("#entries"), "Review")
+    page.locator(".row", has_text=BOOK).click()
+    page.fill(FIELD, "=1+1")
+    cells = next(openpyxl.load_workbook(io.BytesIO(download(page, page)[1])).active.rows)
+    assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), (7, "n")]
+    page.go_back()
+    with page.expect_response(lambda reply: reply.request.method == "DELETE"):
+        press(page, "Remove")
+    assert site.http.get(f"/documents/{sent.value.json()['id']}").status_code == 404
