@@ -10,7 +10,7 @@ from tsugiki.text.scripts import CJK
 from tsugiki.text.unknown import Respeller, japanese_forms
 
 VOCABULARY = ["this", "tape", "tap", "size", "computer", "station", "Smith", "John", "refactoring", "lamp"]
-INTO_ENGLISH = Respeller("ja", "en", {"ズワイガニ": "snow crab", "買う": "buy"}, VOCABULARY)
+INTO_ENGLISH = Respeller("ja", "en", {"ズワイガニ": "snow crab", "買う": "buy", "ヌポポ": "nupo"}, VOCABULARY)
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,8 @@ INTO_ENGLISH = Respeller("ja", "en", {"ズワイガニ": "snow crab", "買う": 
     [
         ("ズワイガニ", "ズワイガニ", "snow crab"),
         ("買っ", "買う", "buy"),
+        ("買え", "買える", "buy"),
+        ("ヌポポズワイガニリファクタリング", "", "nupo snow crab refactoring"),
         ("取っ", "取る", "toru"),
         ("コンピュータ", "コンピューター", "computer"),
         ("リファクタリング", "リファクタリング", "refactoring"),

@@ -111,3 +111,24 @@ def test_english_is_finished(text, words, expected):
 @pytest.mark.parametrize("tokens", ["p.m.", "p.m .", "p. m.", "p . m .", "p. m ."])
 def test_pm_is_one_word_however_it_was_cut(tokens):
     assert detokenize(f"come at 5 {tokens} on time .".split(), "en") == "Come at 5 p.m. on time."
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("a apple and an pear", "An apple and a pear"),
+        ("a hour , an user , a update , an European", "An hour, a user, an update, a European"),
+        ("an FAQ and a URL", "An FAQ and a URL"),
+        ("he said “ go , ”", 'He said "go"'),
+    ],
+)
+def test_english_articles_and_commas_fit_what_follows(given, expected):
+    assert written("何か", "ja", given) == expected
+
+
+def test_latin_words_among_japanese_come_back_as_they_were():
+    document = read_document("猫 global a", "ja", "en")
+    links = [Link(0, 1, 0), Link(9, 10, 1), Link(2, 8, 3)]
+    assert document.write([Rendering(["cat", "a", "and", "Global"], links)]) == "Cat a and global"
+    spans = protect("O'BrienとAT&Tの猫", "ja", "en").spans
+    assert [span.output for span in spans] == ["O'Brien", "AT&T"]

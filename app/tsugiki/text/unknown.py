@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from tsugiki.text.japanese.loanwords import Loanwords
+from tsugiki.text.japanese.loanwords import MAX_SOUNDS, Loanwords
 from tsugiki.text.japanese.readings import morphemes
 from tsugiki.text.japanese.romaji import romanize
 from tsugiki.text.scripts import CJK, HAN, KATAKANA
@@ -15,6 +15,8 @@ _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _HAN = re.compile(f"[{HAN}]+")
 _CONJUGATES = re.compile("[うくぐすずつぬぶむるい]\\Z")
 _NAME_DOTS = re.compile("[・＝=゠]")
+_POTENTIAL = dict(zip("えけげせてねべめれ", "うくぐすつぬぶむる", strict=True))
+_SHORTEST_PART = 3  # of a compound, in katakana
 _SOURCE_WORD = re.compile(r"-([A-Za-z][A-Za-z' -]*)\Z")
 
 
@@ -54,6 +56,19 @@ class Respeller:
         is_common = word.islower() or (word.istitle() and lemma.islower() and lemma != word.lower())
         return [self._dictionary.get(word) or (is_common and self._dictionary.get(lemma)) or word]
 
+    def _compound(self, katakana: str) -> list[str]:
+        """MeCab leaves a long run of loanwords whole. Cut it into the longest that the dictionary has."""
+        words: list[str] = []
+        while katakana:
+            ends = range(min(len(katakana), MAX_SOUNDS), _SHORTEST_PART - 1, -1)
+            heads = (katakana[:end] for end in ends if not 0 < len(katakana) - end < _SHORTEST_PART)
+            if not (head := next((one for one in heads if one in self._dictionary), None)):
+                last = words and self._loanwords.spelled_by(katakana)
+                return [*words, last] if last else []
+            words += romanize(self._dictionary[head]).split()
+            katakana = katakana[len(head) :]
+        return words
+
     def _into_english(self, word: str, lemma: str, reading: str) -> list[str]:
         if not _JAPANESE.search(word):
             return [word]
@@ -70,7 +85,12 @@ class Respeller:
             known = source and self._loanwords.known(source[1])
             if english := known or self._loanwords.spelled_by(word) or (source and source[1]):
                 return english.split()
+            if not is_listed and (parts := self._compound(word)):
+                return parts
         base = lemma.partition("-")[0]
+        ending = base[-1:] == "る" and _POTENTIAL.get(base[-2:-1])  # 歩み寄れる is listed only as 歩み寄る
+        if ending and (gloss := self._dictionary.get(base[:-2] + ending)):
+            return romanize(gloss).split()
         if base != word and _CONJUGATES.search(base):  # a stem such as 買っ or 呟い cannot be said alone
             word, reading = base, ""
         sounds = romanize(reading if _KATAKANA.fullmatch(reading) else word)

@@ -134,4 +134,12 @@ def foreign(language: str) -> str:
     own = r"\p{Latin}\p{Common}\p{Inherited}" + ("" if language == "en" else r"\p{Han}")
     own += r"\p{Hiragana}\p{Katakana}" if language != "en" else ""
     letter = rf"[[\p{{L}}\p{{Nd}}]--[{own}]]"
-    return rf"{letter}(?:{letter}|[\p{{M}}\u200c\u200dー]| (?={letter}))*+|[\p{{Co}}\p{{Cn}}\p{{Cs}}]++"
+    # Among Japanese or Chinese, the parts of O'Brien and AT&T would be cut at the sign and moved apart.
+    joined = (
+        ""
+        if language == "en"
+        else rf"|{_START}(?:[A-Za-z]++['’][A-Za-z]++|[A-Z]{{1,3}}+&[A-Z]{{0,3}}+){_END}"
+    )
+    return (
+        rf"{letter}(?:{letter}|[\p{{M}}\u200c\u200dー]| (?={letter}))*+|[\p{{Co}}\p{{Cn}}\p{{Cs}}]++{joined}"
+    )

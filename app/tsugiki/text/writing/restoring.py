@@ -12,7 +12,7 @@ from tsugiki.text.rendering import Link, Rendering
 from tsugiki.text.scripts import CJK
 from tsugiki.text.spacing import space_words
 from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
-from tsugiki.text.writing.strays import without_strays
+from tsugiki.text.writing.strays import tidy_english, without_strays
 
 _PAIRED = (OPENING + CLOSING).replace("'", "").replace("’", "")  # alone, those two are apostrophes
 _APART = re.escape(_PAIRED) + MARKERS
@@ -57,7 +57,7 @@ def _ending(source: str, words: list[str], quoted: bool) -> list[str]:
     return words[:-1] if is_added else words
 
 
-def _cased_as_in(source: str, words: list[Word]) -> None:
+def _cased_as_in(source: str, words: list[Word], target: str) -> None:
     """A model may hold nasa in small letters, but a Latin word that was carried over keeps its spelling."""
     spellings = _LATIN_WORD.findall(source)
     capitalised = {
@@ -70,6 +70,9 @@ def _cased_as_in(source: str, words: list[Word]) -> None:
             not word.origins or any(spelling in source[start:end] for start, end in word.origins)
         ):
             word.text = spelling
+    for word in words if target == "en" and spellings else ():  # nor does `global` become Global
+        linked = (source[start:end] for start, end in word.origins)
+        word.text = next((own for own in linked if own.lower() == word.text.lower()), word.text)
 
 
 def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
@@ -83,7 +86,7 @@ def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
         if target == "en" and not text.isascii() and _JAPANESE.search(text):
             text = romanize(text)
         words += [Word(piece, origin) for piece in _PIECES.findall(text)]
-    _cased_as_in(source, words)
+    _cased_as_in(source, words, target)
     return words
 
 
@@ -205,6 +208,8 @@ def restore(
     words = _pair_up(source, without_strays(source, words), target, quoted)
     if not words:
         return []
+    if target == "en":
+        words = tidy_english(source, words)
     quotation = fillings.get(len(source) - 2)
     is_spoken = quotation and quotation.is_quotation and quotation.words[-1].text[-1:] in tuple(STOPS)
     texts = _ending(

@@ -1,10 +1,20 @@
-"""Marks and clitics that a decoder has left where they cannot stand."""
+"""Marks, clitics and articles that a decoder has left where they cannot stand."""
 
+import re
+from itertools import pairwise
+
+from tsugiki.text.reading.quotes import CLOSING
 from tsugiki.text.writing.enclosing import Word
 
 _COLONS = frozenset(":：")
 _JOINING = frozenset(",，、;；") | _COLONS  # these need something on both sides
 _STOPS = frozenset(".?!。？！")
+_CLOSING = frozenset(CLOSING)
+_ORDINARY = re.compile("[A-Za-z][a-z]{2,}")  # an abbreviation may be said letter by letter
+_VOWEL_SOUND = re.compile(
+    r"(?!eu|ewe|once|one(?:$|s)|uni(?![mn]|den)|unan|ukr|u[^aeioun][aeiou])[aeiou]|hour|heir|hon[eo][sru]",
+    re.I,
+)
 _FULL_FORMS = {
     "'m": "I'm",
     "'re": "are",
@@ -50,3 +60,17 @@ def without_strays(source: str, words: list[Word]) -> list[Word]:
     if kept and kept[-1].text in _JOINING and source[-1] not in _JOINING:
         kept.pop()
     return kept
+
+
+def tidy_english(source: str, words: list[Word]) -> list[Word]:
+    """Make each "a" or "an" fit the next word, and leave no comma before a closing mark and a stop."""
+    for word, following in pairwise(words):
+        is_copied = any(source[start:end] == word.text for start, end in word.origins)
+        if word.text in ("a", "an") and not is_copied and _ORDINARY.fullmatch(following.text):
+            word.text = "an" if _VOWEL_SOUND.match(following.text) else "a"
+    texts = [*(word.text for word in words), "", ""]
+    return [
+        word
+        for at, word in enumerate(words)
+        if not (word.text == "," and texts[at + 1] in _CLOSING and texts[at + 2] in _STOPS | {",", ""})
+    ]
