@@ -7,6 +7,7 @@ from tsugiki.analysis.sentence import Sentence
 NEGATIVE_LEMMAS = frozenset(
     {
         *("not", "no", "never", "nor", "neither", "none", "nobody", "nothing", "nowhere", "without"),
+        "dunno",
         *("ない", "無い", "ず", "ぬ", "まい"),
         *("不", "没", "没有", "别", "未", "无", "不是", "不能", "不会", "不要", "不用", "无法"),
     }

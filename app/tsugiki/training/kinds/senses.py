@@ -9,12 +9,14 @@ from tsugiki.core.arrays import Bytes, Doubles, Ints, Longs
 from tsugiki.training.data.corpus import Corpus
 
 _PRIOR = 3.0  # instances' worth of belief that a kind translates a source side as the whole corpus does
+_SHARE_OF_NO_KIND = 0.4  # against that of each kind
 
 
 class BlockKinds(NamedTuple):
     kind_count: int
     numbers: Longs  # each block's kind, or -1
     weights: Doubles  # each block's weight, relative to the mean of its kind
+    demands: Doubles  # how often users' text is like it, since no kind is taken to be commoner than another
 
 
 def block_kinds(corpus: Corpus, kinds: list[str]) -> BlockKinds:
@@ -22,7 +24,12 @@ def block_kinds(corpus: Corpus, kinds: list[str]) -> BlockKinds:
     means = (
         np.bincount(numbers + 1, weights * sizes)[numbers + 1] / np.bincount(numbers + 1, sizes)[numbers + 1]
     )
-    return BlockKinds(len(kinds), numbers, weights / means)
+    is_text = ~np.array([standing.is_terms for standing in corpus.standings], bool)
+    masses = np.bincount(numbers + 1, weights * sizes * is_text, len(kinds) + 1)
+    shares = np.array([_SHARE_OF_NO_KIND, *[1.0] * len(kinds)]) * (masses > 0)
+    scales = masses.sum() * shares / shares.sum() / np.maximum(masses, 1)
+    demands = weights * np.where(is_text, scales[numbers + 1], 1)
+    return BlockKinds(len(kinds), numbers, weights / means, demands)
 
 
 def kind_scores(

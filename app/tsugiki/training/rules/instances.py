@@ -67,7 +67,8 @@ def _read(corpus: AlignedCorpus, cut: Record, positions: Ints, out: Spelled, row
         cut.variables,
         positions[1],
     )
-    for side in range(2):
+    written = 0  # content words of the target
+    for side in (1, 0):
         tokens, symbols = (corpus.target, out.targets) if side else (corpus.source, out.sources)
         base = corpus.target_offsets[cut.sentence] if side else corpus.source_offsets[cut.sentence]
         lexical, loose, negated = 0.0, 0, 0
@@ -79,7 +80,8 @@ def _read(corpus: AlignedCorpus, cut: Record, positions: Ints, out: Spelled, row
             token = tokens[base + position]
             symbols[row, at] = token.symbol
             lexical += -np.inf if token.barred else token.lexical
-            loose += token.content and not token.high
+            written += token.content and side
+            loose += token.content and not (token.high and written)  # a link to a mere particle says nothing
             negated |= token.negation
         out.sums[row, side, LEXICAL], out.sums[row, side, LOOSE], out.sums[row, side, NEGATED] = (
             lexical,

@@ -26,6 +26,7 @@ from tsugiki.training.threads import Workers
 # A rule that leaves one of these open says nothing about it, and guesses wrong. So they are always spelt out.
 _FUNCTION_LABELS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ")
 _WORDS_SORTED_BY = 3
+_ROUGHNESS = 3
 
 
 class PhraseShape(NamedTuple):
@@ -65,6 +66,11 @@ def _extractor(shape: PhraseShape | TreeShape | None, material: Material) -> Ext
 def _store(rules: Rules, reordering: bool, step: float) -> tuple[StoredTable, Longs]:
     """Return the table, and the order in which it has the rules."""
 
+    def coarse(scores: Any) -> Any:
+        """Scores that get little weight can take larger steps, where the table's size matters at all."""
+        rough = _ROUGHNESS * step - (_ROUGHNESS - 1) * COST_STEP
+        return np.rint(scores / rough) * rough
+
     def costs(scores: Any) -> Bytes:
         return to_costs(np.rint(scores / step) * step)[..., order]
 
@@ -78,8 +84,8 @@ def _store(rules: Rules, reordering: bool, step: float) -> tuple[StoredTable, Lo
     source, target = rules.sums[:, 0], rules.sums[:, 1]
     features = [
         *rules.probabilities,
-        target[:, LEXICAL],
-        source[:, LEXICAL],
+        coarse(target[:, LEXICAL]),
+        coarse(source[:, LEXICAL]),
         -1 / rules.counted["count"],
         -source[:, LOOSE],
         -target[:, LOOSE],
@@ -94,7 +100,9 @@ def _store(rules: Rules, reordering: bool, step: float) -> tuple[StoredTable, Lo
         take(rules.targets, order).values,
         take(rules.links, order).values,
         np.stack(list(map(costs, features))),
-        np.asfortranarray(costs(orientations)),  # rule by rule, as most rules have one of a few patterns
+        np.asfortranarray(
+            costs(coarse(orientations))
+        ),  # rule by rule, as most rules have one of a few patterns
     )
     return table, order
 
