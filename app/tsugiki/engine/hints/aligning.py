@@ -46,8 +46,7 @@ def _closeness(linked: Doubles) -> Doubles:
 
 def _as_matrix(source: Side, links: Links) -> Doubles:
     linked = np.zeros((len(source.words), len(links)))
-    for at, own in enumerate(links):
-        linked[own, at] = 1
+    linked.flat[[token * len(links) + at for at, own in enumerate(links) for token in own]] = 1
     return linked
 
 
@@ -110,13 +109,16 @@ class Aligner:
         return links
 
     def _likelihoods(self, source: Side, lemmas: Sequence[str], target: Side) -> Doubles:
-        scores = np.zeros((len(source.words), len(target.words)))
+        columns = {key: at for at, key in enumerate(dict.fromkeys(target.keys))}
+        scores = np.zeros((len(source.words), len(columns)))
         for token, word in enumerate(source.words):
             if word not in MARKERS:
-                glosses, own = self._glosses.of(word, lemmas[token]), stem(word)
-                scores[token] = [1.0 if key == own else glosses.get(key, 0.0) for key in target.keys]
-        scores[:, [word in MARKERS for word in target.words]] = 0
-        return scores
+                glosses = self._glosses.of(word, lemmas[token])
+                for key in glosses.keys() & columns.keys():
+                    scores[token, columns[key]] = glosses[key]
+        return scores[:, [columns[key] for key in target.keys]] * [
+            word not in MARKERS for word in target.words
+        ]
 
     def _align(self, original: str, translation: str) -> Aligned:
         """Make the links that one unit alone gives grounds for."""

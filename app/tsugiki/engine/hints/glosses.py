@@ -11,6 +11,7 @@ _IN_DICTIONARY = 0.3
 _STEM = 5  # letters that two forms of an English word are taken to share
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Return what a word's forms have in common: 返す and 返し give 返, and `returns` gives `retur`."""
     if word.isascii():
@@ -28,7 +29,7 @@ class Glosses:
         self.of = lru_cache(maxsize=20_000)(self._of)
 
     def _of(self, word: str, lemma: str) -> dict[str, float]:
-        """Return how likely the source word is to give each target stem."""
+        """Return how likely the source word is to give each target stem. It may also be copied."""
         model, found = self._model, defaultdict[str, float](float)
         forms = {word, word.lower(), singular(word.lower()), lemma.lower()}
         for form in sorted(forms):
@@ -42,4 +43,4 @@ class Glosses:
         for form in forms:
             for gloss in map(stem, model.dictionary.get(form, "").split()):
                 found[gloss] = max(found[gloss], _IN_DICTIONARY)
-        return dict(found)
+        return {**found, stem(word): 1.0}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tsugiki.analysis.negation import count_negations
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.backends.backend import OwnRule, Token, Unit
+from tsugiki.core.arrays import NONE
 from tsugiki.engine.hints.aligning import Aligned, Aligner, aligned_together
 from tsugiki.engine.hints.glosses import stem
 from tsugiki.engine.hints.sides import Side, side_of
@@ -122,7 +123,8 @@ class Guide:
         return Unit(source.words, target.words, pairs) if hint.percent >= _PATTERN else None
 
     def rules(self, order: Sequence[Token | None]) -> list[OwnRule]:
-        places = [token and self._places.get(token, -1) for token in order]
+        """No rule reaches across a token that the sentence lacks."""
+        places = [token and self._places.get(token, NONE) for token in order]
         # For each run of the sentence, each translation's votes, and its links and likeness in its best hint.
         votes: dict[tuple[int, int], dict[tuple[str, ...], list]] = defaultdict(dict)
         for age, example in enumerate(self.examples):

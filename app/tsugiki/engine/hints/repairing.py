@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from tsugiki.analysis.negation import count_negations
+from tsugiki.core.arrays import NONE
 from tsugiki.engine.hints.guide import Example, Guide
 from tsugiki.text.markers import LITERAL, MARKERS
 from tsugiki.text.rendering import Rendering
@@ -192,11 +193,15 @@ def repairs(guide: Guide, example: Example, draft: list[Word]) -> Iterator[list[
 def with_terms(guide: Guide, draft: list[Word]) -> list[Word]:
     """Put the memory's words for each run of nouns in place of a backend's own."""
     sentence, words, done = guide.sentence, list(draft), set[int]()
-    rules = guide.rules([(sentence.starts[token], sentence.words[token]) for token in guide.tokens])
+    rules = guide.rules(
+        [
+            (sentence.starts[t] if sentence.upos[t] in _NOUNS else NONE, sentence.words[t])
+            for t in guide.tokens
+        ]
+    )
     for rule in sorted(rules, key=lambda rule: (rule.start - rule.end, -rule.gain)):
         tokens = range(rule.start, rule.end)
-        is_term = all(sentence.upos[guide.tokens[token]] in _NOUNS for token in tokens)
-        if is_term and all(rule.links) and done.isdisjoint(tokens) and (place := _run_of(words, tokens)):
+        if all(rule.links) and done.isdisjoint(tokens) and (place := _run_of(words, tokens)):
             done.update(tokens)
             written = tuple(word.text for word in words[place])
             if any(other[:3] == (rule.start, rule.end, written) for other in rules):
