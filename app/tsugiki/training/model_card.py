@@ -32,9 +32,7 @@ def _scores(manifest: Manifest) -> list[str]:
         [name, f"{system.dev_scores['bleu']:.1f}", f"{system.dev_scores['ribes']:.1f}"]
         for name, system in manifest.all_systems.items()
     ]
-    caption = (
-        f"Scores on its {manifest.statistics['dev_pairs']:,} tuning pairs. The first system is the default."
-    )
+    caption = f"Scores of each system alone, on its {manifest.statistics['dev_pairs']:,} tuning pairs."
     return ["", caption, *_table(["System", "BLEU", "RIBES"], rows)]
 
 

@@ -51,7 +51,7 @@ _STARTING_WEIGHTS = {
     "lexical_direct": 0.2,
     "lexical_inverse": 0.9,
     "rarity": 0.0,
-    "dropped": 1.0,
+    "dropped": 2.0,
     "polarity": 4.0,
     "factor_direct": 0.0,
     "factor_inverse": 0.0,
