@@ -13,6 +13,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from llvmlite.binding import get_host_cpu_name
+
 from tsugiki.corpus.reading import read_corpus
 from tsugiki.engine.engine import Engine
 from tsugiki.evaluation.report import Report, compare, evaluate
@@ -159,10 +161,8 @@ def show(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> 
 
 def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table, and put it between the page's `<!-- name -->` and `<!-- /name -->`, with the commit."""
-    table, path = (
-        show(name, header, rows) + (f"\n*Measured at commit {_COMMIT}.*\n" if _COMMIT else ""),
-        DOCS / page,
-    )
+    note = f"\n*Measured at commit {_COMMIT}, on the processor `{get_host_cpu_name()}`.*\n"
+    table, path = show(name, header, rows) + note, DOCS / page
     between = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
     text, places = between.subn(lambda _: table, path.read_text(encoding="utf-8"))
     if not places:

@@ -6,12 +6,14 @@ from experiments import against, argument_parser, measure, options_at, publish
 from tsugiki.engine.engine import Engine
 from tsugiki.paths import SHIPPED_MODELS
 
+_ENGLISH = "ui.test pydocs.test wmt21-from-{}.test flores.dev business.test tatoeba.test"
 SHIPPED_TESTS = {
-    "en-ja": ("en-ja/tatoeba.test", "en-ja/flores.dev"),
-    "ja-en": ("en-ja/tatoeba.test", "en-ja/flores.dev"),
-    "zh-ja": ("zh-ja/tatoeba.test", "zh-ja/docs.test", "zh-ja/pud.dev"),
+    "en-ja": [f"en-ja/{name}" for name in _ENGLISH.format("en").split()],
+    "ja-en": [f"en-ja/{name}" for name in _ENGLISH.format("ja").split()],
+    "zh-ja": [f"zh-ja/{name}" for name in ("ui.test", "docs.test", "pud.dev", "tatoeba.test")],
 }
 COLUMNS = {  # each one's quality and backend
+    "`fast`": ("fast", "auto"),
     "`fast`, pbmt": ("fast", "pbmt"),
     "`fast`, t2s": ("fast", "t2s"),
     "`default`": ("default", "auto"),
@@ -35,9 +37,7 @@ def main() -> None:
             outcomes = {
                 name: measure(engine, options, test, arguments.sample) for name, options in choices.items()
             }
-            fast = next(
-                outcomes[name].report for name in choices if choices[name] == options_at(engine, "fast")
-            )
+            fast = outcomes["`fast`"].report
             cells = [
                 f"{against(fast, outcome.report)} at {outcome.sentences_per_second:,.0f}/s"
                 for outcome in outcomes.values()
