@@ -99,7 +99,7 @@ def count_partition(plan: CountingPlan, instances: Records) -> tuple[Records, Re
 
     sources = number_hashes(distinct["source"].copy())[1]
     direct = np.log((rules.mass - distinct["taken"]) / np.bincount(sources, rules.mass)[sources])
-    demand = np.bincount(numbers, plan.kinds.demands[instances["block"]])
+    demand = np.bincount(numbers, plan.kinds.demands[instances["block"]]).astype(np.float64)
     uses = expected_uses(rules.counts, rules.spread, demand, examples["size"], examples["lexical"])
     kept = np.flatnonzero((examples["size"] <= plan.pruning.rare_rule_size) | (rules.counts > 1))
     by_kind = kind_scores(plan.kinds, instances["block"], numbers, sources, rules.mass, kept)
