@@ -180,11 +180,33 @@ def test_fold_width_is_not_nfkc():
 @pytest.mark.parametrize(
     ("figures", "marker"),
     [
-        *((figures, YEAR) for figures in ("794", "1987", "2000", "1368-1394", "nineteen eighty-four")),
-        *((figures, NUMBER) for figures in ("150", "600", "1500", "1,987", "19.87", "3000")),
+        *((figures, YEAR) for figures in ("1987", "2019", "1368-1394", "nineteen eighty-four")),
+        *(
+            (figures, NUMBER)
+            for figures in ("150", "600", "794", "1024", "1500", "2000", "1,987", "19.87", "3000")
+        ),
     ],
 )
 def test_only_what_looks_like_a_year_is_marked_as_one(figures, marker):
     text, spans = protect(f"It was about {figures} then.", "en", "ja")
     assert [character for character in text if character in MARKERS] == [marker]
     assert anchors([marker], spans)[0].key.startswith(NUMBER)
+
+
+@pytest.mark.parametrize(
+    ("text", "markers"),
+    [
+        ("It was built in 794.", YEAR),
+        ("He died 632 AD.", YEAR),
+        ("It ran from 1603 to 1867.", YEAR * 2),
+        ("between 1333 and 1336", YEAR * 2),
+        ("by 2000", YEAR),
+        ("from 640 to 1280", NUMBER * 2),
+        ("Divide it by 512.", NUMBER),
+        ("Port 587", NUMBER),
+    ],
+)
+def test_an_early_year_needs_a_word_that_says_so(text, markers):
+    assert (
+        "".join(character for character in protect(text, "en", "ja").text if character in MARKERS) == markers
+    )

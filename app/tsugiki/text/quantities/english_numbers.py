@@ -53,6 +53,14 @@ _YEAR = re.compile(
     r"(?![-\w]| (?:hundred|thousand|\w+illion|dollar|cent|year))",
     re.I | re.A,
 )
+_FIRST_MODERN_YEAR, _CUE_LETTERS = 1800, 24
+_YEAR_CUES = r"in|since|until|till|year|circa|ca?\.|AD|A\.D\."
+_BEFORE_A_YEAR = re.compile(rf"\b(?:{_YEAR_CUES}) \Z", re.I)
+_BEFORE_A_LONG_YEAR = re.compile(
+    rf"(?:\b(?:{_YEAR_CUES}|by|before|after|around|fiscal|(?:from|between)(?: \d{{4}} (?:to|and))?) |\()\Z",
+    re.I,
+)
+_ERA = re.compile(r" (?:AD|BCE?|CE|A\.D|B\.C)\b")
 _RANGE_END = re.compile(
     rf"(?: to | or | and | ?[-–] ?)[$£€¥]?({DECIMAL}|{words_for(1, 90, CARDINALS)})"
     rf" ({words_for(100, 10**12)})",
@@ -185,4 +193,16 @@ def read_figures(place: Place, figures: str) -> Edit:
         return edit._replace(end=ending.end(), text=edit.text + suffix)
     if text[end : end + 1].isalpha():
         return edit._replace(text=edit.text + " ")  # 50km, 5pm
-    return amounts.year(edit) if amounts.looks_like_year(figures) else edit
+    return amounts.year(edit) if _is_year(text, start, figures) else edit
+
+
+def _is_year(text: str, start: int, figures: str) -> bool:
+    """Only the words around an early year tell it from a port, a size or a code, such as 587 or 1024."""
+    if not amounts.looks_like_year(figures):
+        return False
+    if not figures.isdigit() or (int(figures) >= _FIRST_MODERN_YEAR and int(figures) % 1000):
+        return True
+    cue = _BEFORE_A_LONG_YEAR if int(figures) >= 1000 else _BEFORE_A_YEAR
+    return bool(
+        cue.search(text, max(0, start - _CUE_LETTERS), start) or _ERA.match(text, start + len(figures))
+    )
