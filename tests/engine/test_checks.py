@@ -73,6 +73,9 @@ def reasons(pair, source, translation):
         ("ja-en", "十二月に来る", "come in December", "come in 12 months"),
         ("ja-en", "彼は#歳だ", "he is #", "he is # years"),
         ("ja-en", "じゃあ、います", "then , I 'm here", "'m , then , here"),
+        ("ja-en", "急いでいる", "I 'm in a hurry", "I I 'm in a hurry"),
+        ("ja-en", "送ってもらえるか", "could you send it", "You could you send it"),
+        ("ja-en", "帰ろう", "if I were you , I 'd go", "I we 'd go"),
         ("zh-ja", "要@元", "@ 元 です", "@ ドル です"),
         ("zh-ja", "我等了三个月", "3 ヶ月 待っ た", "3 日 待っ た"),
         ("zh-ja", "星期三见", "水曜 日 に 会う", "3 日 に 会う"),
@@ -130,7 +133,7 @@ class WordForWord:
 
     depth, backend, can_invent = Depth.TAGS, "words", False
 
-    def prepare(self, sentences):
+    def prepare(self, sentences, wishes=()):
         assert not any(one.sentence.heads for one in sentences)
         return [one.sentence for one in sentences]
 

@@ -69,6 +69,7 @@ class Demands(NamedTuple):
     barred: Mapping[str, frozenset[int]] = {}  # a target word, and the only source words that may give it
     required: Mapping[int, Sequence[str]] = {}  # a source word must give one of these target words
     fixed: Mapping[int, Sequence[str] | None] = {}  # it gives just these, or with None is treated as unknown
+    states_persons: bool = True  # whether a dropped "I" or "you" must be written by the rule that covers it
     advice: Advice | None = None  # it only sways a search
 
 

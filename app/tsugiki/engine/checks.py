@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from tsugiki.analysis.negation import count_negations, negative_words, plain_negation
 from tsugiki.analysis.sentence import Sentence
 from tsugiki.backends.backend import Candidate
-from tsugiki.engine.faults import Added, Fault, Gravity, Lost
+from tsugiki.engine.faults import Added, Doubled, Fault, Gravity, Lost
 from tsugiki.text.markers import MARKERS, ORDERED
 from tsugiki.text.quantities.grounds import Fact, Strength, read_facts, spellings, states_anything
 from tsugiki.text.quantities.measure_words import MONTHS
@@ -35,6 +35,8 @@ _CLITICS = {
     }.items()
 }
 _STEMS = frozenset(("ca", "wo"))  # of can't and won't
+_SECOND_SUBJECTS = {"i": ("i", "we"), "we": ("i", "we"), "you": ("you",)}  # which may not follow each
+_AUXILIARIES = frozenset(("am", "are", "do", "did", "will", "would", "can", "could", "should", *_CLITICS))
 
 
 def content_words(sentence: Sentence) -> list[int]:
@@ -79,6 +81,7 @@ class Checker:
             self._repetition,
             self._marks,
             self._clitics,
+            self._subjects,
         )
         found = [fault for check in checks for fault in check(candidate.rendering)]
         return found if candidate.is_whole else [*found, Fault("It is cut short.", Gravity.VALUE)]
@@ -211,6 +214,15 @@ class Checker:
                 is_alone = word in _STEMS and after != "n't"
             if is_alone:
                 yield Fault(f"“{word}” is half of a contraction.", Gravity.FORM, self._added(rendering, at))
+
+    def _subjects(self, rendering: Rendering) -> Iterator[Fault]:
+        """An English clause does not begin twice, as in "You could you send it?"."""
+        if self._target != "en":
+            return
+        words = (word for word in map(str.lower, rendering.words) if word not in _AUXILIARIES)
+        for first, second in pairwise(words):
+            if second in _SECOND_SUBJECTS.get(first, ()):
+                yield Fault("The subject is doubled.", Gravity.FORM, Doubled(second))
 
 
 def _unmatched(facts: list[Fact], strengths: Sequence[Strength], others: list[Fact]) -> Iterator[Fact]:

@@ -32,10 +32,16 @@ class Lost(NamedTuple):
     plainly: Sequence[str] | None = None  # the words to write for it if no rule will
 
 
+class Doubled(NamedTuple):
+    """A subject is there twice: once for its empty category, and once from a rule that holds it anyway."""
+
+    word: str
+
+
 class Fault(NamedTuple):
     reason: str  # for explanations
     gravity: Gravity
-    cause: Added | Lost | None = None
+    cause: Added | Lost | Doubled | None = None
 
 
 def with_remedies(demands: Demands, faults: Iterable[Fault]) -> Demands:
@@ -52,4 +58,6 @@ def with_remedies(demands: Demands, faults: Iterable[Fault]) -> Demands:
             if cause.offset in demands.required and cause.plainly:
                 fixed[cause.offset] = cause.plainly
             required[cause.offset] = cause.spellings
+        elif isinstance(cause, Doubled):
+            demands = demands._replace(states_persons=False)
     return demands._replace(barred=barred, required=required, fixed=fixed)

@@ -125,7 +125,7 @@ class StatisticalBackend(ABC):
 
     def _constraints(self, prepared: Prepared, demands: Demands) -> Constraints:
         sentence, known = prepared.analysed.sentence, self.model.target_ids
-        persons = stated_persons(prepared.analysed)
+        persons = stated_persons(prepared.analysed) if demands.states_persons else {}
         if not (demands.barred or demands.required or persons or ORDERED in sentence.text):
             return self._unconstrained
         tokens = _tokens_by_offset(sentence)
