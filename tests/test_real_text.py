@@ -71,8 +71,10 @@ def test_escaped_text(into_japanese):
 
 
 def test_tags_in_plain_text(into_japanese):
-    sentences = ["Wait here.", "I will return."]
-    assert into_japanese("<br />".join(sentences)) == "<br />".join(into_japanese(sentences))
+    sentences = ["The shop is closed.", "It opens at nine."]
+    assert into_japanese("<br />".join(sentences), formality="more") == "<br />".join(
+        into_japanese(sentences, formality="more")
+    )
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_tags_in_plain_text(into_japanese):
         ("%1$s moved %2$d files.", ["%1$s", "%2$d"]),
         ("Write to ann@example.com about /etc/hosts.", ["ann@example.com", "/etc/hosts"]),
         ("We shipped 307705 units at $1,200.05.", ["307705", "1,200.05"]),
-        ("Ask Priyanka about Kubernetes.", ["Priyanka", "Kubernetes"]),
+        ("Ask Oyelaran about Kubernetes.", ["Oyelaran", "Kubernetes"]),
         ("Open find.example.com/a/?q=%s&b=2 now.", ["find.example.com/a/?q=%s&b=2"]),
         ("Press Ctrl+Shift+C to stop.", ["Ctrl+Shift+C"]),
         ("The area is 10² now.", ["10²"]),

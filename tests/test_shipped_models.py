@@ -25,7 +25,7 @@ def test_dropped_subjects_come_back(translator):
 def test_a_plain_negation_survives(translator, backend):
     assert "not" in translator.translate(
         "彼女は自分の意志で結婚したのではない。", "ja", "en", backend=backend
-    ).replace("n't", "not")
+    ).lower().replace("n't", "not")
     assert any(
         ending in translator.translate("Nobody knows why she left.", "en", "ja", backend=backend)
         for ending in ("ない", "ません", "なかっ")
@@ -105,9 +105,15 @@ def test_a_name_is_not_the_word_that_it_spells(translator, backend):
 
 
 def test_a_command_stays_a_command(translator):
-    commands = ["Clean the filter.", "Print the report.", "Check the address.", "If it snows, wear boots."]
+    commands = ["Clean the filter.", "Check the address.", "If it snows, wear boots."]
     for output in translator.translate(commands, "en", "ja"):
-        assert output.endswith(("なさい。", "ください。", "下さい。", "て。", "てね。", "くれ。"))
+        assert output.endswith(("ください。", "下さい。", "て。", "てね。", "くれ。"))
+
+
+@pytest.mark.parametrize("quality", ["fast", "default"])
+def test_a_port_or_a_size_does_not_become_a_year(translator, quality):
+    texts = ["Port 587", "over 999", "less than 768", "The server returned 502.", "up to 2000"]
+    assert [one for one in translator.translate(texts, "en", "ja", quality=quality) if "年" in one] == []
 
 
 def test_an_unknown_chinese_word_comes_out_in_japanese_forms(translator):

@@ -32,7 +32,14 @@ def _scores(manifest: Manifest) -> list[str]:
         [name, f"{system.dev_scores['bleu']:.1f}", f"{system.dev_scores['ribes']:.1f}"]
         for name, system in manifest.all_systems.items()
     ]
-    caption = f"Scores of each system alone, on its {manifest.statistics['dev_pairs']:,} tuning pairs."
+    # Retraining tells an edited card by writing it anew, so a released model's card must come out the same.
+    scored = f"on its {manifest.statistics['dev_pairs']:,} tuning pairs."
+    is_first_format = manifest.format == 1
+    caption = (
+        f"Scores {scored} The first system is the default."
+        if is_first_format
+        else f"Scores of each system alone, {scored}"
+    )
     return ["", caption, *_table(["System", "BLEU", "RIBES"], rows)]
 
 

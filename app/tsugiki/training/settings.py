@@ -256,6 +256,13 @@ class Settings(BaseModel):
     )
     neural_beam: int = Field(default=4, ge=1, le=32, description="Translations that it keeps at each step.")
 
+    dropped_word_cost: float = Field(
+        default=1,
+        ge=0,
+        le=10,
+        description="What a rule pays for each content word that it leaves out. Tuning does not change it, "
+        "since BLEU hardly notices such a loss.",
+    )
     tuner: Literal["risk", "mert", "none"] = Field(
         default="risk",
         description="How the features' weights are fitted to the dev set: by minimum risk, by minimum error "

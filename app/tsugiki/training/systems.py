@@ -51,7 +51,6 @@ _STARTING_WEIGHTS = {
     "lexical_direct": 0.2,
     "lexical_inverse": 0.9,
     "rarity": 0.0,
-    "dropped": 2.0,
     "polarity": 4.0,
     "factor_direct": 0.0,
     "factor_inverse": 0.0,
@@ -119,7 +118,8 @@ def _starting_weights(
         scored_twice = table is tables[0] and _factors_used(settings, "both")
         used = [feature for feature in TABLE_FEATURES if scored_twice or not feature.startswith("factor_")]
         sorts |= {f"{table.name}_{feature}": feature for feature in used}
-    weights = {name: _STARTING_WEIGHTS.get(sort, _OTHER_STARTING_WEIGHT) for name, sort in sorts.items()}
+    starting = _STARTING_WEIGHTS | {"dropped": settings.dropped_word_cost}
+    weights = {name: starting.get(sort, _OTHER_STARTING_WEIGHT) for name, sort in sorts.items()}
     weights["words"] += _WORD_BONUS_FOR_EACH_LM * (len(models) - 1)
     shares = dict.fromkeys(models, 1) | {models[0]: 3} | ({models[0]: 2, KIND_LM: 2} if kinds else {})
     weights |= {

@@ -11,6 +11,7 @@ from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.backends.search.cuts import AlignedCorpus
 from tsugiki.backends.search.matching import SOURCE_FACTORS
 from tsugiki.core.arrays import NONE, Flags, Ints, Ragged, Records, concatenate, take
+from tsugiki.core.vocabulary import symbol
 from tsugiki.model.parts import unpack_words
 from tsugiki.text.reading.quotes import CLOSING, OPENING
 from tsugiki.training.data.bitext import Bitext
@@ -25,6 +26,8 @@ from tsugiki.training.rules.instances import Units
 from tsugiki.training.stages import Shards, load_arrays, save_arrays
 
 _PREDICATE_LABELS = ("V", "A")
+# In a small memory such a verb may be as common as a particle, and its own rules would seem to drop a word.
+_FULL_VERB = symbol("tag", "動詞-一般")
 _CLASSES = 128
 
 
@@ -76,6 +79,7 @@ class BlockMaker:
         self._material, self._factor, self._others = material, factor, also_scored_by
         corpus, marks = material.corpus, set(OPENING + CLOSING)
         self._negations = [_among(side.words, NEGATIVE_LEMMAS) for side in (corpus.source, corpus.target)]
+        self._full_verbs = _among(corpus.target.words, {_FULL_VERB})
         self._source_marks = _among(corpus.source.words, marks)
         self._target_marks = _among(unpack_words(material.target.words), marks - set("'’"))  # apostrophes
         self._plain, self._citation_forms = (
@@ -121,7 +125,8 @@ class BlockMaker:
         content = corpus.source.content[lemmas] | is_predicate
         sources = new_side(symbols, content, self._negations[0][lemmas], view.ties["anchor"])
         lemmas, ties = bitext.target_tokens["lemma"], bitext.target_ties
-        targets = new_side(counted, corpus.target.content[lemmas], self._negations[1][lemmas], ties["anchor"])
+        content = corpus.target.content[lemmas] | self._full_verbs[bitext.target_tokens["tag"]]
+        targets = new_side(counted, content, self._negations[1][lemmas], ties["anchor"])
         aligned = aligned_corpus(
             Ragged(sources, view.slots.offsets),
             Ragged(targets, bitext.target_offsets),
