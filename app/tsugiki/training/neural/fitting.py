@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from tsugiki.core.arrays import Longs
 from tsugiki.training.neural.examples import BEGIN, Examples
+from tsugiki.training.neural.muon import Muon
 from tsugiki.training.neural.transformer import Transformer
 
 _WARM_UP = 100  # steps
@@ -40,12 +41,13 @@ def _device() -> tuple[torch.device, bool]:
 class Fitting:
     def __init__(self, network: Transformer, schedule: Schedule, checkpoint: Path) -> None:
         self._device, self._is_half = _device()
+        self._precision = torch.bfloat16 if self._is_half else torch.float32
         self.network, self._schedule, self._checkpoint = network.to(self._device), schedule, checkpoint
         named = list(network.named_parameters())
         matrices = [value for name, value in named if value.ndim == 2 and "embeddings" not in name]
         others = [value for name, value in named if value.ndim < 2 or "embeddings" in name]
         self._optimizers = (
-            torch.optim.Muon(matrices, weight_decay=_WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
+            Muon(matrices, _WEIGHT_DECAY, self._precision),
             torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
         )
         self._parts = 1 if self._device.type != "cpu" else -(-schedule.batch_pieces // _CPU_PIECES)
@@ -86,8 +88,7 @@ class Fitting:
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_half):
             earlier = functional.pad(pieces[:, :-1], (1, 0), value=BEGIN)
             states, attention = network(tensor(source), tensor(is_source), earlier)
-        kind = torch.bfloat16 if self._is_half else torch.float32
-        states, outputs = states[real].to(kind), network.output_weights.to(kind)
+        states, outputs = states[real].to(self._precision), network.output_weights.to(self._precision)
         with torch.no_grad():
             loss, gradient = self._answer(states, pieces[real], outputs)
             gradients = (gradient @ outputs, gradient.T @ states, None) if network.training else None
