@@ -1,8 +1,12 @@
 """How far a translation can be trusted: signs of its quality, and their weighted sum as an expected chrF."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import log
+from pathlib import Path
 from statistics import fmean
 
 from tsugiki.backends.backend import Listing
@@ -12,50 +16,21 @@ from tsugiki.engine.hints.guide import Guide
 from tsugiki.model.loading import Model
 from tsugiki.request.results import Review
 from tsugiki.text.markers import MARKERS
-
-# By target language, for a model that has no weights of its own. docs/review.md says how they were fitted.
-DEFAULT_WEIGHTS: dict[str, dict[str, float]] = {
-    "en": {
-        "constant": 41.16,
-        "agreement": 15.32,
-        "least_agreement": 12.49,
-        "unknown": -1.74,
-        "uncovered": 0.67,
-        "copied": 24.61,
-        "faults": 3.48,
-        "length": -2.59,
-        "expansion": 8.73,
-        "hinted": 6.34,
-        "likeness": 49.68,
-        "direct": 0.85,
-        "inverse": 4.48,
-        "lexical_direct": 2.08,
-        "rarity": -3.92,
-        "rules": 3.01,
-        "fluency": -1.19,
-    },
-    "ja": {
-        "constant": 40.86,
-        "agreement": -1.37,
-        "least_agreement": 15.13,
-        "unknown": -54.77,
-        "uncovered": 20.15,
-        "copied": 60.19,
-        "faults": -0.23,
-        "length": -5.67,
-        "expansion": 6.44,
-        "hinted": 5.45,
-        "likeness": 62.0,
-        "direct": 12.46,
-        "inverse": 3.39,
-        "lexical_direct": -0.74,
-        "rarity": -10.17,
-        "rules": 14.55,
-        "fluency": -0.42,
-    },
-}
+from tsugiki.text.scripts import HIRAGANA, KATAKANA
 
 _LONGEST_RUN = 3  # words
+_SCRIPTS = {
+    "hiragana": re.compile(f"[{HIRAGANA}]"),
+    "katakana": re.compile(f"[{KATAKANA}]"),
+    "capitals": re.compile("[A-Z]"),
+    "ascii": re.compile("[!-~]"),
+}
+
+
+@cache
+def _default_weights() -> dict[str, dict[str, float]]:
+    """By source language, for a model that has none of its own. docs/review.md says how they were fitted."""
+    return json.loads(Path(__file__).with_suffix(".json").read_bytes())
 
 
 def _runs(words: Sequence[str]) -> Counter[tuple[str, ...]]:
@@ -103,6 +78,14 @@ def _score_signs(listing: Listing, source_length: int) -> dict[str, float]:
     return signs | {"fluency": next(value for name, value in own.items() if name.startswith("lm_")) / length}
 
 
+def _spelling_signs(side: str, words: Sequence[str]) -> dict[str, float]:
+    """Names, loanwords and long terms have one right spelling, where endings and small words have many."""
+    letters, count = "".join(word for word in words if word not in MARKERS), max(1, len(words))
+    signs = {name: len(script.findall(letters)) / max(1, len(letters)) for name, script in _SCRIPTS.items()}
+    signs |= {"word_length": len(letters) / count, "markers": sum(word in MARKERS for word in words) / count}
+    return {f"{side}_{name}": value for name, value in signs.items()}
+
+
 def review(model: Model, best: Choice, opinions: Sequence[Listing], guide: Guide | None) -> Review:
     """`opinions` has what each backend makes of the sentence with no hints, the default system first."""
     sentence, (words, links, _) = best.analysed.sentence, best.candidate.rendering
@@ -123,10 +106,14 @@ def review(model: Model, best: Choice, opinions: Sequence[Listing], guide: Guide
         "expansion": log((len(words) + 1) / (size + 1)),
         "hinted": float(bool(guide)),
         "likeness": likeness**2,
+        "brevity": 1 / size,
+        "content": len(content) / size,
+        **_spelling_signs("source", sentence.words),
+        **_spelling_signs("target", words),
     }
     for listing in reversed(opinions):
         signs |= _score_signs(listing, size)
-    weights = model.manifest.confidence or DEFAULT_WEIGHTS[model.manifest.target]
+    weights = model.manifest.confidence or _default_weights()[model.manifest.source]
     return Review(confidence_of(signs, weights), list(dict.fromkeys(unknown)), signs)
 
 
