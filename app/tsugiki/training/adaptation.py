@@ -24,8 +24,8 @@ from tsugiki.training.stages import Stage
 
 _LARGE_MEMORY = 800  # pairs; from here on it can teach word classes, word pairs and an order of its own
 # How far the starting weights lean towards a memory of each size.
-_SIZES = (100, 30_000)
-_LM_SHARES = (0.5, 0.85)  # of the weight of the base's LMs
+_SIZES = (150, 30_000)
+_LM_SHARES = (0.25, 0.85)  # of the weight of the base's LMs
 _RULE_BONUSES = (0.5, 1.5)  # in nats
 
 
