@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+CLOSE = 60  # the least percentage of a hint whose translation is kept, and repaired
+
 
 class Hint(NamedTuple):
     """A memory's unit that is similar to a sentence."""

@@ -277,11 +277,10 @@ class _Progress:
         from tsugiki.memory.fuzzy.hints import find_hints
 
         assert not isinstance(own, str)
-        indexes = [
-            index for index in (own and own.similar_units(source, target), learnt and learnt.index) if index
-        ]
+        indexes = [index] if own and (index := own.similar_units(source, target)) else []
+        known = learnt.index if learnt else None
         return [
-            Segment(sentence, formality, find_hints(original, indexes, source, target))
+            Segment(sentence, formality, find_hints(original, indexes, source, target, known))
             for sentence, original in zip(document.sentences, document.originals(), strict=True)
         ]
 

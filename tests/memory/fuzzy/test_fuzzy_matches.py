@@ -47,6 +47,22 @@ def test_a_corrected_term_carries_over(translate, way):
     assert "案件" in translate("She sent me a new ticket this morning.", **way)
 
 
+def test_a_word_that_a_unit_spells_with_two_keeps_both(translator, tmp_path):
+    path = tmp_path / "units.tsv"
+    path.write_text("Rename color scheme\t配色の名前を変更する\n", encoding="utf-8")
+    assert "名前" in translator.translate("Rename this tab", "en", "ja", memory=path)
+    assert "名前" not in translator.translate("Set color scheme", "en", "ja", memory=path)
+    assert "rename" not in translator.translate("ユーザーの名前", "ja", "en", memory=path).lower()
+
+
+def test_a_repair_keeps_a_small_word_that_the_two_translations_place_differently(translator, tmp_path):
+    path = tmp_path / "units.tsv"
+    path.write_text(
+        "Discard all unsaved settings.\t保存されていない設定をすべて破棄します。\n", encoding="utf-8"
+    )
+    assert "すべて" in translator.translate("Save all unsaved settings.", "en", "ja", memory=path)
+
+
 def test_a_negation_that_the_sentence_lacks_is_not_kept(translate):
     assert "ない" not in translate("Do restart the server.")
 

@@ -54,3 +54,12 @@ def test_an_index_after_removals_answers_as_one_that_never_held_the_units():
     fresh = UnitIndex(unit for id, unit in enumerate(units) if id not in removed)
     for sentence, _ in units[:40]:
         assert hints(sentence, index) == hints(sentence, fresh) != ()
+
+
+def test_a_large_memory_that_the_model_has_learnt_gives_only_close_matches():
+    others = [(f"Feed cat{number}.", "餌") for number in range(1000)]
+    small, large = UnitIndex([HOME]), UnitIndex([HOME, *others])
+    distant, close = "The screen went dark when I came home.", "Configure home screens"
+    assert find_hints(distant, [], "en", "ja", small) == hints(distant, large) != ()
+    assert not find_hints(distant, [], "en", "ja", large)
+    assert find_hints(close, [], "en", "ja", large) == hints(close, large) != ()

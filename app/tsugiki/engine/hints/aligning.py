@@ -22,6 +22,7 @@ _KEPT_UNITS = 2000
 _LEAST_GLOSS = 0.003
 _LEAST_FUNCTION_GLOSS = 0.04
 _NEAR = 0.2  # the closeness of a link that is two words from another on each side, or a little less
+_CONTENT_REACH = 2  # over a particle, so that 名前 and 変更 in 名前を変更 are both `rename`
 _LONGEST_GUESS = 4  # words on each side of a link that is made by elimination
 
 Links = list[list[int]]  # for each target word, its source words
@@ -50,8 +51,8 @@ def _as_matrix(source: Side, links: Links) -> Doubles:
     return linked
 
 
-def _compete(scores: Doubles, links: Links, may_share: bool) -> None:
-    """Link the likeliest pairs first (Melamed 2000). Neighbours may share a word, as 引き 数 do."""
+def _compete(scores: Doubles, links: Links, reach: int = 0) -> None:
+    """Link the likeliest pairs first (Melamed 2000). Words within `reach` may share one, as 引き 数 do."""
     targets_of: dict[int, list[int]] = {}
     for at, own in enumerate(links):
         for token in own:
@@ -60,10 +61,10 @@ def _compete(scores: Doubles, links: Links, may_share: bool) -> None:
     order = np.argsort(-scores[tokens, places], kind="stable")
     for token, at in zip(tokens[order].tolist(), places[order].tolist(), strict=True):
         own, others = targets_of.get(token, []), links[at]
-        is_beside = (not others and (at - 1 in own or at + 1 in own)) or (
-            not own and (token - 1 in others or token + 1 in others)
+        is_beside = (not others and any(abs(at - one) <= reach for one in own)) or (
+            not own and any(abs(token - one) <= reach for one in others)
         )
-        if not (own or others) or (may_share and is_beside):
+        if not (own or others) or is_beside:
             others.append(token)
             targets_of.setdefault(token, []).append(at)
 
@@ -137,10 +138,10 @@ class Aligner:
         # Where a word recurs, its neighbours' links say which of its places goes with which.
         rivals = np.maximum(content.sum(axis=0, keepdims=True), content.sum(axis=1, keepdims=True))
         near = _closeness(content / (rivals + 0.05) + _as_matrix(source, links))
-        _compete(content * (0.5 + near), links, may_share=True)
+        _compete(content * (0.5 + near), links, _CONTENT_REACH)
         near = _closeness(_as_matrix(source, links))
         is_fit = ~is_content & (scores >= _LEAST_FUNCTION_GLOSS) & ((near >= _NEAR / 2) | (scores > 0.3))
-        _compete(np.sqrt(scores) * (0.05 + near) * is_fit, links, may_share=True)
+        _compete(np.sqrt(scores) * (0.05 + near) * is_fit, links, reach=1)
         return Aligned(source, target, links)
 
 
@@ -177,7 +178,7 @@ def _link_by_elimination(unit: Aligned) -> None:
         near = _closeness(_as_matrix(unit.source, unit.links))
         scores = np.array([[near[a[0] : a[-1] + 1, b[0] : b[-1] + 1].max() for b in theirs] for a in ours])
         pairs = [list[int]() for _ in theirs]
-        _compete(scores * (scores >= _NEAR) + (scores.size == 1), pairs, may_share=False)
+        _compete(scores * (scores >= _NEAR) + (scores.size == 1), pairs)
         for places, own in zip(theirs, pairs, strict=True):
             if own and max(len(places), len(tokens := ours[own[0]])) <= _LONGEST_GUESS:
                 for number, at in enumerate(places):
@@ -205,7 +206,7 @@ def aligned_together(units: Sequence[Aligned]) -> list[Aligned]:
                         dice[token, at] = 2 * count / (alone[0][one] + alone[1][other])
             if (dice > 0.6).any():
                 near = _closeness(_as_matrix(unit.source, unit.links))
-                _compete(dice * (dice > 0.6) * (1 + near), unit.links, may_share=False)
+                _compete(dice * (dice > 0.6) * (1 + near), unit.links)
             _link_by_elimination(unit)
         finished.append(unit)
     return finished

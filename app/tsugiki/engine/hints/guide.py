@@ -12,20 +12,22 @@ from tsugiki.analysis.sentence import Sentence
 from tsugiki.backends.backend import OwnRule, Token, Unit
 from tsugiki.core.arrays import NONE
 from tsugiki.engine.hints.aligning import Aligned, Aligner, aligned_together
-from tsugiki.engine.hints.glosses import stem
 from tsugiki.engine.hints.sides import Side, side_of
 from tsugiki.request.segment import Hint
 from tsugiki.text.markers import LITERAL, MARKERS
 
-# In nats, chosen on a dev set of software documentation in both directions.
-_RULE_GAIN, _TOKEN_GAIN, _LIKENESS_GAIN = 1.5, 1.2, 1.5  # the last two for each source token of a rule
-_WORDING_GAINS = (1.0, 2.5, 2.5)  # for a target word that a hint has: alone, after one word, and after two
+# In nats, chosen on dev sets of manuals and of applications' strings, in both directions. A hint's links are
+# rough, so its rules win only where it is a close match, or where the model has nothing good.
+_RULE_GAIN, _TOKEN_GAIN, _LIKENESS_GAIN = -5.0, -1.5, 4.0  # the last two for each source token of a rule
+_WORDING_GAINS = (0.4, 1.0, 1.0)  # for a target word that a hint has: alone, after one word, and after two
 _LEAST_TRUST = 0.4  # a hint's wording counts for this, plus its likeness
-_WORD_COST = 0.08  # as a share of the highest gain
+_WORD_COST = 0.035  # for each hint, since more hints reward more words by chance
+# For a term on which the hints agree. The second is divided by their number: a few are likely corrections.
+_TERM_GAIN, _CORRECTION_GAIN = 3.0, 9.0
+_NEAR = 2  # tokens. A link is in doubt if a content word so near to it has none.
 _LOOSE_SHARE = 0.8  # of a rule's vote that is left for each unlinked word at its edge
 _LONGEST_RULE = 12  # source tokens
 _LOOSE_WORDS = 2  # unlinked target words that a rule may take in on either side
-_TERM_GAIN = 4.0  # nats for a candidate that has the hints' translation of a content word
 _PATTERN = 50  # the least percentage of a hint that a network is shown
 _AGEING = 0.95  # a hint's say, against that of the next newer one
 
@@ -127,10 +129,12 @@ class Guide:
         places = [token and self._places.get(token, NONE) for token in order]
         # For each run of the sentence, each translation's votes, and its links and likeness in its best hint.
         votes: dict[tuple[int, int], dict[tuple[str, ...], list]] = defaultdict(dict)
+        voters = defaultdict[tuple[int, int], float](float)
         for age, example in enumerate(self.examples):
             (_, target, links), likeness = example.unit, example.hint.percent / 100
             say = _say(example.hint, age)
             for start, end, tokens in self._shared_runs(places, example.shared):
+                voters[start, end] += say
                 for first, last, share in _target_spans(example, list(tokens)):
                     words = tuple(target.words[first:last])
                     if (entry := votes[start, end].get(words)) is None:
@@ -140,10 +144,9 @@ class Guide:
                     entry[2] = max(entry[2], likeness)
         rules = []
         for (start, end), translations in votes.items():
-            most = max(entry[0] for entry in translations.values())
             for words, (vote, bits, likeness, size) in translations.items():
-                gain = _RULE_GAIN + size * (_TOKEN_GAIN + _LIKENESS_GAIN * likeness) + log(vote / most)
-                rules.append(OwnRule(start, end, words, bits, gain))
+                gain = _RULE_GAIN + size * (_TOKEN_GAIN + _LIKENESS_GAIN * likeness)
+                rules.append(OwnRule(start, end, words, bits, gain + log(vote / voters[start, end])))
         return rules
 
     def _shared_runs(
@@ -166,6 +169,25 @@ class Guide:
                     yield start, end + 1, tokens
 
     @cached_property
+    def _terms(self) -> dict[str, float]:
+        """For each translation of a content word, the share of the hints with that word that use it."""
+        votes, voters = defaultdict[tuple[int, str], float](float), defaultdict[int, float](float)
+        for age, (hint, unit, shared, targets_of) in enumerate(self.examples):
+            for place, token in shared.items():
+                if self.side.is_content[place]:
+                    voters[place] += (say := _say(hint, age))
+                    near = range(max(0, token - _NEAR), min(len(targets_of), token + _NEAR + 1))
+                    is_sure = all(targets_of[at] or not unit.source.is_content[at] for at in near)
+                    for word in {unit.target.words[at] for at in targets_of[token]}:
+                        votes[place, word] += say * is_sure
+        shares = sorted((vote / voters[place], word) for (place, word), vote in votes.items())
+        return {word: share for share, word in shares}
+
+    def is_term(self, words: Sequence[str]) -> bool:
+        """Say whether most of the hints that could use these words do."""
+        return all(self._terms.get(word, 1.0) > 0.5 for word in words)
+
+    @cached_property
     def wording(self) -> dict[tuple[str, ...], float]:
         """Words that stand for what the sentence does not say are left out."""
         trust: dict[tuple[str, ...], float] = {}
@@ -181,34 +203,20 @@ class Guide:
                     if trust.get(gram := run[-size:], 0.0) < own_trust:
                         trust[gram] = own_trust
         gains: dict[tuple[str, ...], float] = {}
+        term_gain = _TERM_GAIN + _CORRECTION_GAIN / len(self.examples)
         for gram in sorted(trust, key=len):
             gains[gram] = gains.get(gram[1:], 0.0) + trust[gram] * _WORDING_GAINS[len(gram) - 1]
+            if len(gram) == 1:
+                gains[gram] += term_gain * self._terms.get(gram[0], 0.0) ** 3
         return gains
 
-    @cached_property
+    @property
     def word_cost(self) -> float:
-        return _WORD_COST * max(self.wording.values(), default=0.0)
-
-    @cached_property
-    def _glosses(self) -> list[dict[str, float]]:
-        """For each content word that a hint shares, the votes for the stems of its translations."""
-        votes = defaultdict[int, dict[str, float]](lambda: defaultdict(float))
-        for age, (hint, unit, shared, targets_of) in enumerate(self.examples):
-            for place, token in shared.items():
-                if self.side.is_content[place]:
-                    for at in targets_of[token]:
-                        votes[place][unit.target.keys[at]] += _say(hint, age)
-        return list(votes.values())
+        return _WORD_COST * len(self.examples)
 
     def agreement(self, words: Sequence[str]) -> float:
         """Return the nats that a whole translation gains by using the hints' terms and wording."""
-        stems, total, run = set(map(stem, words)), -self.word_cost * len(words), tuple[str, ...]()
-        for votes in self._glosses:
-            total += (
-                _TERM_GAIN
-                * max((votes[one] for one in stems & votes.keys()), default=0)
-                / max(votes.values())
-            )
+        total, run = -self.word_cost * len(words), tuple[str, ...]()
         for word in words:
             run = (*run[-2:], LITERAL if word in MARKERS else word)
             total += next(filter(None, (self.wording.get(run[at:]) for at in range(len(run)))), 0.0)

@@ -11,12 +11,11 @@ from tsugiki.core.arrays import Doubles
 from tsugiki.engine.hints.guide import Guide
 from tsugiki.engine.hints.repairing import Word, linked_words, repairs, with_terms
 from tsugiki.engine.places import Place
-from tsugiki.request.segment import Hint
+from tsugiki.request.segment import CLOSE, Hint
 from tsugiki.text.rendering import Link, Rendering
 
 _FINALISTS = 6
-_RANK_COST = 0.5  # nats for each place that a finalist stood below the first
-_CLOSE = 60  # the least percentage of a match that is repaired
+_RANK_COST = 6.0  # nats for each place that a finalist stood below the first
 _MOST_REPAIRED = 3
 
 
@@ -101,7 +100,7 @@ def guided(guide: Guide, ranked: Iterator[Place], listings: Sequence[Listing]) -
         )
     draft = linked_words(guide, _rendering(finalists[0]))
     close = sorted(
-        (one for one in guide.examples if one.hint.percent >= _CLOSE), key=lambda one: -one.hint.percent
+        (one for one in guide.examples if one.hint.percent >= CLOSE), key=lambda one: -one.hint.percent
     )
     repaired = (
         Place(Reworded(guide, finalists[0], words, example.hint), 0)

@@ -169,8 +169,8 @@ class _Repair:
 
     def _says_each_once(self, words: list[Word]) -> bool:
         """A phrase that the two translations put in different places may have been doubled, or lost."""
-        for token, is_content in enumerate(self._guide.side.is_content):
-            if is_content:
+        for token, key in enumerate(self._guide.side.keys):
+            if key not in _SLIGHT:
                 count, *bounds = (
                     sum(token in w.tokens for w in side) for side in (words, self._kept, self._draft)
                 )
@@ -201,7 +201,12 @@ def with_terms(guide: Guide, draft: list[Word]) -> list[Word]:
     )
     for rule in sorted(rules, key=lambda rule: (rule.start - rule.end, -rule.gain)):
         tokens = range(rule.start, rule.end)
-        if all(rule.links) and done.isdisjoint(tokens) and (place := _run_of(words, tokens)):
+        if (
+            all(rule.links)
+            and guide.is_term(rule.words)
+            and done.isdisjoint(tokens)
+            and (place := _run_of(words, tokens))
+        ):
             done.update(tokens)
             written = tuple(word.text for word in words[place])
             if any(other[:3] == (rule.start, rule.end, written) for other in rules):

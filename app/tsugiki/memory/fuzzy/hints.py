@@ -8,12 +8,13 @@ from rapidfuzz.distance import Levenshtein
 
 from tsugiki.memory.fuzzy.index import LONGEST_SOURCE, UnitIndex
 from tsugiki.memory.sentences import sentence_pairs
-from tsugiki.request.segment import Hint
+from tsugiki.request.segment import CLOSE, Hint
 from tsugiki.text.likeness import keywords_of, tokens_of
 
 MOST_HINTS = 12
 _FADING = 0.4  # what a keyword or a pair of neighbours is still worth once a hint has shown it
 _LIKENESS_WEIGHT = 3.0
+_WELL_LEARNT = 1000  # units
 
 
 def _percent(ours: list[str], theirs: list[str]) -> int:
@@ -50,15 +51,23 @@ def _varied(
     return [units[at][1] for at in sorted(chosen)]
 
 
-def find_hints(sentence: str, indexes: Sequence[UnitIndex], source: str, target: str) -> tuple[Hint, ...]:
-    """Return a sentence's hints, newest first. The units of an earlier index count as newer."""
+def find_hints(
+    sentence: str, indexes: Sequence[UnitIndex], source: str, target: str, learnt: UnitIndex | None = None
+) -> tuple[Hint, ...]:
+    """Return a sentence's hints, newest first. The units of an earlier index count as newer.
+
+    `learnt` is the oldest: the memory that the model was trained on. If that is large, the model knows its
+    wording better than a few units can tell it, so it gives only close matches.
+    """
     if len(sentence) > LONGEST_SOURCE:
         return ()
     ours, units = tokens_of(sentence), {}
-    for index in indexes:
+    for index in [*indexes, learnt] if learnt else indexes:
+        least = CLOSE if index is learnt and index.size >= _WELL_LEARNT else 0
         for original, translation in index.candidates(sentence):
-            if (key := tuple(theirs := tokens_of(original))) not in units:  # a correction hides what it mends
-                units[key] = theirs, Hint(original, translation, _percent(ours, theirs))
+            if (percent := _percent(ours, theirs := tokens_of(original))) >= least:
+                # A correction hides what it mends.
+                units.setdefault(tuple(theirs), (theirs, Hint(original, translation, percent)))
     if not units:
         return ()
     keywords, hints = keywords_of(sentence), []

@@ -33,6 +33,11 @@ class UnitIndex:
         for id, (source, target) in enumerate(pairs):
             self.add(id, source, target)
 
+    @property
+    def size(self) -> int:
+        """How many units were ever added."""
+        return len(self._ids)
+
     def add(self, id: int, source: str, target: str) -> None:
         """Add a unit, whose id must be higher than all before it."""
         if len(source) > LONGEST_SOURCE or not (keywords := keywords_of(source)):
