@@ -1,5 +1,6 @@
 """The one list of checks that every candidate must pass, whichever backend made it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -37,6 +38,11 @@ _CLITICS = {
 _STEMS = frozenset(("ca", "wo"))  # of can't and won't
 _SECOND_SUBJECTS = {"i": ("i", "we"), "we": ("i", "we"), "you": ("you",)}  # which may not follow each
 _AUXILIARIES = frozenset(("am", "are", "do", "did", "will", "would", "can", "could", "should", *_CLITICS))
+# A clause that begins with I or you, and goes on with what can only be a verb of the third person.
+_DISAGREEING = re.compile(
+    r"(?:^|, |\b(?:if|when|because) )(i|you) "
+    r"(?!(?:was|as|yes|always|perhaps|sometimes|guys|folks|kids|boys|girls|ladies|yourselves)\b)[a-z]*[^\Wsu]s\b"
+)
 
 
 def content_words(sentence: Sentence) -> list[int]:
@@ -216,13 +222,15 @@ class Checker:
                 yield Fault(f"“{word}” is half of a contraction.", Gravity.FORM, self._added(rendering, at))
 
     def _subjects(self, rendering: Rendering) -> Iterator[Fault]:
-        """An English clause does not begin twice, as in "You could you send it?"."""
+        """An English clause does not begin twice, as in "You could you send it?" or "You requires it"."""
         if self._target != "en":
             return
         words = (word for word in map(str.lower, rendering.words) if word not in _AUXILIARIES)
         for first, second in pairwise(words):
             if second in _SECOND_SUBJECTS.get(first, ()):
                 yield Fault("The subject is doubled.", Gravity.FORM, Doubled(second))
+        if found := _DISAGREEING.search(" ".join(rendering.words).lower()):
+            yield Fault("The verb does not agree with its subject.", Gravity.FORM, Doubled(found[1]))
 
 
 def _unmatched(facts: list[Fact], strengths: Sequence[Strength], others: list[Fact]) -> Iterator[Fact]:
