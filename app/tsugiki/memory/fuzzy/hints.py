@@ -61,7 +61,7 @@ def find_hints(
     """
     if len(sentence) > LONGEST_SOURCE:
         return ()
-    ours, units = tokens_of(sentence), {}
+    ours, units = tokens_of(sentence), dict[tuple[str, ...], tuple[list[str], Hint]]()
     for index in [*indexes, learnt] if learnt else indexes:
         least = CLOSE if index is learnt and index.size >= _WELL_LEARNT else 0
         for original, translation in index.candidates(sentence):
