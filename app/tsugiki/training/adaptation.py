@@ -26,7 +26,7 @@ _LARGE_MEMORY = 800  # pairs; from here on it can teach word classes, word pairs
 # How far the starting weights lean towards a memory of each size.
 _SIZES = (150, 30_000)
 _LM_SHARES = (0.25, 0.85)  # of the weight of the base's LMs
-_RULE_BONUSES = (0.5, 1.5)  # in nats
+_RULE_BONUS = 1.5  # nats, by which the memory's wording wins where its LM is too small to decide
 
 
 class Base:
@@ -73,10 +73,7 @@ class Base:
         manifest = self.manifest.model_copy(deep=True)
         earlier = sum(name.startswith("own") and "_" not in name for name in manifest.language_models)
         own = f"own{earlier + 1}" if earlier else "own"
-        share, bonus = (
-            float(np.interp(np.log(self.pair_count + 1), np.log(_SIZES), ends))
-            for ends in (_LM_SHARES, _RULE_BONUSES)
-        )
+        share = float(np.interp(np.log(self.pair_count + 1), np.log(_SIZES), _LM_SHARES))
         own_lms = {own: 0.6, f"{own}_class": 0.2, f"{own}_pair": 0.2} if self.is_large else {own: 1.0}
         manifest.language_models |= {name: f"lm-{name}" for name in own_lms}
         for name, system in manifest.systems.items():
@@ -94,7 +91,7 @@ class Base:
             nat = sum(weights[lm] for lm in base_lms if lm.startswith("lm_"))
             weights |= {f"lm_{name}": part * share * nat for name, part in own_lms.items()}
             weights |= {lm: (1 - share) * weights[lm] for lm in base_lms}
-            weights[f"{first}_rules"] -= bonus * nat
+            weights[f"{first}_rules"] -= _RULE_BONUS * nat
             system.dev_scores = {}
         manifest.rescoring = self._rescoring(manifest, 1 - share) if keeps_network else {}
         if manifest.neural:
