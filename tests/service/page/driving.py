@@ -27,7 +27,10 @@ def toggle(page, summary):
 
 
 def show(page, view):
+    """The browser tells the page of its new address only some time after the click."""
     page.get_by_role("link", name=view, exact=True).click()
+    name = page.evaluate("location.hash").split("/")[1]
+    expect(page.locator(f"section[data-views={name}]")).to_be_visible()
 
 
 def alert(within):
