@@ -3,7 +3,11 @@
 import importlib.util
 import io
 import json
+import os
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -130,3 +134,17 @@ def test_what_cannot_be_imported_is_refused_and_leaves_nothing(marian, argos, ti
         with pytest.raises(InputError, match=message):
             import_network(str(source), *pair.split("-"), tmp_path / "model", str(tiny_models / pair))
         assert not (tmp_path / "model").exists()
+
+
+def test_another_kind_of_model_on_the_hub_is_refused_before_its_weights_come(require, tmp_path):
+    require(importlib.util.find_spec("transformers"), "Transformers")
+    command = ["import", "google-t5/t5-small", "-s", "en", "-t", "ja", "--out", tmp_path / "model"]
+    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub")}
+    done = subprocess.run(
+        [Path(sys.executable).with_name("tsugiki"), *command], env=environment, capture_output=True, text=True
+    )
+    if "Cannot download" in done.stderr:
+        pytest.skip("The Hugging Face hub cannot be reached")
+    assert done.returncode and "Only Marian" in done.stderr
+    fetched = {path.name for path in tmp_path.glob("hub/*/snapshots/*/*")}
+    assert "config.json" in fetched <= {"config.json", "tokenizer_config.json", "README.md"}
