@@ -3,6 +3,7 @@
 import importlib.util
 import subprocess
 import sys
+from random import Random
 
 import numpy as np
 import pytest
@@ -72,6 +73,11 @@ def files(folder):
 
 
 @pytest.fixture(scope="module")
+def network(files):
+    return Network({name: content for name, content in files.items() if not name.endswith(".spm")})
+
+
+@pytest.fixture(scope="module")
 def spelling(files):
     return WordPieces(files[SOURCE_PIECES], files[TARGET_PIECES], lambda *_: ["鳥"])
 
@@ -91,6 +97,18 @@ def test_a_sentence_translates_the_same_in_any_batch(translator, dev, backend):
     assert translator.translate(texts, backend=backend) == [
         translator.translate(one, backend=backend) for one in texts
     ]
+
+
+def test_a_search_gives_the_very_same_scores_in_any_batch(network, spelling):
+    """A small difference is enough to exchange two close translations."""
+    random, words = Random(1), "the teacher student saw read a bird book in morning zorb .".split()
+    sources = [
+        spelling.spell([(word, word, "") for word in random.choices(words, k=length)], [], None).pieces
+        for length in random.choices(range(2, 30), k=100)
+    ]
+    for source, together in zip(sources, network.search(sources, 2), strict=True):
+        (alone,) = network.search([source], 2)
+        assert [one[:2] for one in together] == [one[:2] for one in alone]
 
 
 def test_its_attention_is_an_alignment(translator):
@@ -120,11 +138,10 @@ def test_the_default_says_how_it_ranked_the_backends(translator):
     assert total == pytest.approx(rescoring["score"], abs=0.01)
 
 
-def test_searching_scoring_and_training_agree_on_a_probability(files, spelling, tmp_path):
+def test_searching_scoring_and_training_agree_on_a_probability(files, network, spelling, tmp_path):
     from tsugiki.training.neural.conversion import WEIGHTS_FILE, restore
     from tsugiki.training.neural.fitting import Fitting, Schedule
 
-    network = Network({name: content for name, content in files.items() if not name.endswith(".spm")})
     source = ["The", "teacher", "saw", "a", "zorb", "."]
     pieces = spelling.spell([(word, word, "") for word in source], [], None).pieces
     ((*_, last),) = network.search([pieces], 4)

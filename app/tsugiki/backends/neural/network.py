@@ -12,9 +12,7 @@ from tsugiki.core.arrays import Floats
 Pieces = list[str]
 
 _BATCH_PIECES = 1024
-# The longest translation allowed depends on the source's length in these steps, and never on its batch.
-_LENGTH_STEP = 16
-_LONGEST_RATIO = 3
+_LONGEST_RATIO, _SPARE_PIECES = 3, 16  # of a translation to its source
 _MOST_POSITIONS = 500  # published networks know 512
 
 
@@ -39,13 +37,18 @@ class Network:
             raise ValueError(str(error)) from error
 
     def search(self, sources: Sequence[Pieces], beam: int) -> list[list[Hypothesis]]:
-        """Return each source's `beam` best translations."""
+        """Return each source's `beam` best translations, which do not depend on the other sources.
+
+        Only sources of one length share a batch. Padding would change the order in which attention is summed,
+        and rounding to 8 bits makes enough of that to change about one translation in a hundred.
+        """
         groups: dict[int, list[int]] = defaultdict(list)
         for number, source in enumerate(sources):
-            groups[len(source) // _LENGTH_STEP + 1].append(number)
+            groups[len(source)].append(number)
         found: list[list[Hypothesis]] = [[] for _ in sources]
-        for steps, numbers in groups.items():
-            longest = min(_LONGEST_RATIO * _LENGTH_STEP * steps, _MOST_POSITIONS)
+        for length, numbers in groups.items():
+            longest = min(_LONGEST_RATIO * length + _SPARE_PIECES, _MOST_POSITIONS)
+            is_read = length < _MOST_POSITIONS
             results = self._translator.translate_batch(
                 [sources[number] for number in numbers],
                 max_batch_size=_BATCH_PIECES,
@@ -59,14 +62,13 @@ class Network:
                 return_end_token=True,
             )
             for number, result in zip(numbers, results, strict=True):
-                is_read = len(sources[number]) < _MOST_POSITIONS
                 for pieces, score, attention in zip(
                     result.hypotheses, result.scores, result.attention, strict=True
                 ):
                     is_whole = len(pieces) < longest
                     words = slice(0, len(pieces) - is_whole)
                     # The search's scores are divided by the length.
-                    weights = np.array(attention, np.float32)[words, : len(sources[number])]
+                    weights = np.array(attention, np.float32)[words, :length]
                     found[number].append(
                         Hypothesis(pieces[words], score * len(pieces), weights, is_whole and is_read)
                     )
