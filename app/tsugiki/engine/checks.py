@@ -20,6 +20,8 @@ _CONTENT_TAGS = frozenset(("NOUN", "PROPN", "VERB", "ADJ"))
 _MOST_OMITTED = 3  # content words in a row
 _LONGEST_STAMMER = 12
 _MARKERS = frozenset(MARKERS)
+# What a network leaves where it spells bytes that make no text, or has no piece for a character.
+_BROKEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2047\ufffd-\uffff]")
 _PAIRED = frozenset(OPENING + CLOSING) - {"'", "’"}  # alone, those two are apostrophes
 _PRONOUNS = "i you we they he she it there that who what"
 # Each English clitic, and the words that it can lean on. With none listed, any word will do.
@@ -85,6 +87,7 @@ class Checker:
             self._negation,
             self._omission,
             self._repetition,
+            self._characters,
             self._marks,
             self._clitics,
             self._subjects,
@@ -185,6 +188,10 @@ class Checker:
         """Nothing is said over and over, unless the source does so too."""
         if _stammers(rendering.words) and not _stammers(self._sentence.words):
             yield Fault("Words are repeated.", Gravity.WORDS)
+
+    def _characters(self, rendering: Rendering) -> Iterator[Fault]:
+        if any(one not in self._sentence.text for one in _BROKEN.findall("".join(rendering.words))):
+            yield Fault("A character is broken.", Gravity.WORDS)
 
     def _marks(self, rendering: Rendering) -> Iterator[Fault]:
         """Quotation marks and brackets come in pairs."""
