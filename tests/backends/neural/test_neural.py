@@ -101,7 +101,7 @@ def test_a_sentence_translates_the_same_in_any_batch(translator, dev, backend):
 
 def test_a_search_gives_the_very_same_scores_in_any_batch(network, spelling):
     """A small difference is enough to exchange two close translations."""
-    random, words = Random(1), "the teacher student saw read a bird book in morning zorb .".split()
+    random, words = Random(1), ["the", "teacher", "saw", "read", "a", "bird", "book", "zorb", "."]
     sources = [
         spelling.spell([(word, word, "") for word in random.choices(words, k=length)], [], None).pieces
         for length in random.choices(range(2, 30), k=100)
