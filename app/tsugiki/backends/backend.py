@@ -121,6 +121,9 @@ class RuleListing(Listing, Protocol):
 
     def numbered(self) -> Numbered: ...
 
+    def fluency(self, translations: Sequence[Sequence[str]]) -> Doubles:
+        """Return the log probability that its language models give each one, whichever backend made it."""
+
 
 class Backend(Protocol):
     @property

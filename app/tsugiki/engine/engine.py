@@ -28,7 +28,7 @@ from tsugiki.text.rendering import Rendering
 
 _BATCH = 500
 # How each statistical backend searches, and how many of their translations the neural one may be asked about.
-_EFFORTS = {"default": (Search(10), 4), "best": (Search(30, wide=True), 10)}
+_EFFORTS = {"default": (Search(10), 2), "best": (Search(30, wide=True), 10)}
 # Each has a word that no model knows, so that the way of such words is made ready too.
 _WARM_UP_TEXTS = {"en": "Hello, my zorblatt.", "ja": "鯖缶味噌とヌポポフを見た。", "zh": "今天的魑魅很好。"}
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tsugiki import Translator
-from tsugiki.backends.backend import Unit
+from tsugiki.backends.backend import NO_DEMANDS, Search, Unit
 from tsugiki.backends.neural.backend import SOURCE_PIECES, TARGET_PIECES, read_files
 from tsugiki.backends.neural.network import Network
 from tsugiki.backends.neural.word_pieces import WordPieces
@@ -136,6 +136,18 @@ def test_the_default_says_how_it_ranked_the_backends(translator):
     assert rescoring["features"]["neural_score"] < 0
     total = sum(value * rescoring["weights"][name] for name, value in rescoring["features"].items())
     assert total == pytest.approx(rescoring["score"], abs=0.01)
+
+
+def test_the_language_models_score_any_translation_as_they_do_their_own(folder):
+    engine = Engine(folder)
+    backend = engine.backend(engine.manifest.first_system)
+    (prepared,) = backend.prepare(engine.analyze(["The teacher saw a bird."], engine.manifest.first_system))
+    listing = backend.translate(prepared, Search(), NO_DEMANDS)
+    words, why = listing.candidate(0).rendering.words, listing.explain(0)
+    own = sum(why["features"][name] * weight for name, weight in why["weights"].items() if name[:3] == "lm_")
+    in_order, backwards = listing.fluency([words, words[::-1]])
+    assert in_order == pytest.approx(own / backend.nat, abs=0.01)
+    assert backwards < in_order
 
 
 def test_searching_scoring_and_training_agree_on_a_probability(files, network, spelling, tmp_path):

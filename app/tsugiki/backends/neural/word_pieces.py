@@ -78,6 +78,7 @@ class Cutter:
 
         self.processor = SentencePieceProcessor(model_proto=model)
         self._word = lru_cache(maxsize=50_000)(self._cut)
+        self.join = lru_cache(maxsize=50_000)(self._join)
 
     def _cut(self, word: str, is_first: bool) -> Pieces:
         if word in MARKER_NAMES:
@@ -87,6 +88,10 @@ class Cutter:
 
     def cut(self, words: Iterable[str], starts_sentence: bool = True) -> list[Pieces]:
         return [self._word(word, starts_sentence and not at) for at, word in enumerate(words)]
+
+    def _join(self, *pieces: str) -> str:
+        """Return one word's letters, without the pieces that say its case."""
+        return "".join(self.processor.decode(list(pieces)).split())
 
     def vocabulary(self) -> Pieces:
         return self.processor.id_to_piece(list(range(len(self.processor))))
@@ -168,5 +173,5 @@ class WordPieces:
         first = pieces[0]
         if first in MARKER_NAMES:  # one that the source lacks stays a marker, for the checks to find
             return first if first in source.names.values() else MARKER_NAMES[first]
-        letters = "".join(self._target.processor.decode(pieces).split())  # it leaves out the case pieces
+        letters = self._target.join(*pieces)
         return letters.capitalize() if first == CAPITAL else letters.upper() if first == CAPITALS else letters

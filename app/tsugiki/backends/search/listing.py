@@ -70,6 +70,9 @@ class DerivationList:
             words.values[words.values >= len(self._decoder.model.target_words)] = UNKNOWN
         return Numbered(self._prepared.tokens, words, links)
 
+    def fluency(self, translations: Sequence[Sequence[str]]) -> Doubles:
+        return self._decoder.fluency(self._prepared, translations)
+
     def _stand_ins(self, token: int) -> Sequence[str]:
         """Spell a word that no rule translated."""
         sentence = self._sentence

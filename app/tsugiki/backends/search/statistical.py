@@ -13,10 +13,10 @@ from tsugiki.analysis.source import Analysed, Depth
 from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.analysis.trees.tokens import encode_tokens
 from tsugiki.backends.backend import NO_DEMANDS, Demands, Search, Wishes
-from tsugiki.backends.lm.query import LanguageModels
+from tsugiki.backends.lm.query import LanguageModels, sentence_score
 from tsugiki.backends.search.advised import advise
 from tsugiki.backends.search.constraints import TIE, Constraints
-from tsugiki.backends.search.features import KIND_LM, feature_names, lm_weight
+from tsugiki.backends.search.features import FIRST_LM, KIND_LM, feature_names, lm_weight
 from tsugiki.backends.search.hypergraph import Limits
 from tsugiki.backends.search.kbest import Derivations
 from tsugiki.backends.search.kinds import KindFeatures, kind_shares
@@ -25,7 +25,8 @@ from tsugiki.backends.search.loading import open_classifier, open_knowledge
 from tsugiki.backends.search.matching import knows
 from tsugiki.backends.search.source import Prepared, Source
 from tsugiki.backends.search.tables import Tables
-from tsugiki.core.arrays import NONE, Doubles, Records, row
+from tsugiki.core.arrays import NONE, Doubles, Ragged, Records, ragged, row
+from tsugiki.core.compiled import routine
 from tsugiki.core.vocabulary import UNKNOWN
 from tsugiki.model.loading import Model
 from tsugiki.model.manifest import MANIFEST, damaged
@@ -177,6 +178,23 @@ class StatisticalBackend(ABC):
             prepared = advise(self.model, prepared, *self.knowledge_for(prepared), demands.advice)
         derivations = self.decode(prepared, self.weights, limits, search.wanted, demands)
         return DerivationList(self, prepared, derivations, demands.fixed)
+
+    def fluency(self, prepared: Prepared, translations: Sequence[Sequence[str]]) -> Doubles:
+        """The language models count as they do in this sentence's search."""
+        known, models = self.model.target_ids, self.knowledge[prepared.kind].models
+        words = ragged([[known.get(word, UNKNOWN) for word in words] for words in translations])
+        weights = self.kind_features.weights_for(self.weights, prepared.kind_shares)
+        return _mixed_scores(models, weights, words)
+
+
+@routine
+def _mixed_scores(models: LanguageModels, weights: Doubles, translations: Ragged) -> Doubles:
+    scores = np.zeros(len(translations.offsets) - 1)
+    for number in range(len(scores)):
+        words = translations.values[translations.offsets[number] : translations.offsets[number + 1]]
+        for model in range(len(models.each)):
+            scores[number] += weights[FIRST_LM + model] * sentence_score(models, model, words, len(words))
+    return scores / lm_weight(weights, len(models.each))
 
 
 def _tokens_by_offset(sentence: Sentence) -> dict[int, int]:

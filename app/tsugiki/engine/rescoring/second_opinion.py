@@ -1,18 +1,18 @@
 """Ranking the statistical backends' best translations together with the neural backend's.
 
 Their own features cannot be compared, so this goes by what can be said of any translation: how likely the
-network finds it, how much of the source it covers, and how much the others agree with it.
+network and the language models find it, how much of the source it covers, and how much the others agree.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
-from tsugiki.backends.backend import Listing
+from tsugiki.backends.backend import Listing, RuleListing
 from tsugiki.core.arrays import Doubles, ragged
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.engine.checks import content_words
@@ -25,19 +25,20 @@ Score = Callable[[Sequence[Rendering]], list[float]]
 
 STARTING_WEIGHTS = {
     "neural_score": 1.0,  # the network's log probability
-    "words": 0.8,
+    "words": 2.2,
     "by_rules": 0.0,  # whether a statistical backend listed it
     "by_network": 0.0,
-    "rules_behind": 0.3,  # how far it is below the statistical backends' first
-    "unlinked": -1.0,  # content words of the source that it has no link to
-    "unglossed": -1.0,  # those for which it has none of the words that the rules offered
+    "rules_behind": 0.7,  # how far it is below the statistical backends' first
+    "unlinked": -2.0,  # content words of the source that it has no link to
+    "unglossed": -3.5,  # those for which it has none of the words that the rules offered
     "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
+    "fluency": 0.6,  # the log probability by the statistical backends' language models
 }
 # For an adapted model, until tuning says otherwise. A network finds a team's own terms very unlikely.
 RULES_FIRST = dict.fromkeys(STARTING_WEIGHTS, 0.0) | {"by_rules": 1000.0, "rules_behind": 1.0}
-_NEURAL_SCORE, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = (
-    list(STARTING_WEIGHTS).index(name) for name in ("neural_score", "by_rules", "by_network", "rules_behind")
-)
+_NEURAL_SCORE, _WORDS, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = range(5)
+# In nats a word, how far below the network's best it finds a translation that its own search did not.
+_LEAST_LOSS, _MOST_LOSS = 0.3, 3.0
 _STEM = 5  # letters that two forms of a word are taken to share
 
 
@@ -76,14 +77,16 @@ def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable
             row[_BY_NETWORK], row[_NEURAL_SCORE] = 1, place.listing.scores()[1][place.number, 0]
         elif not row[_BY_RULES]:
             row[_BY_RULES], row[_NEURAL_SCORE] = 1, np.nan
-            row[_RULES_BEHIND] = place.score - by_rules[0].score
+            row[_RULES_BEHIND] = min(0, place.score - by_rules[0].score)
     places, renderings, own = map(list, zip(*rows.values(), strict=True))
     features, words = np.array(own), Vocabulary()
     numbered = ragged([[words.add(word) for word in spelling] for spelling in rows])
     unlinked, unglossed = zip(
         *_coverage(sentence, renderings, int(features[:, _BY_RULES].sum())), strict=True
     )
+    first = cast(RuleListing, by_rules[0].listing)
     shared = {
+        "fluency": first.fluency([rendering.words for rendering in renderings]),
         "words": np.diff(numbered.offsets),
         "unlinked": unlinked,
         "unglossed": unglossed,
@@ -115,15 +118,24 @@ class SecondOpinion:
         """Rank the first `most` of the statistical `ranked` with the network's own. The rest follow them."""
         finalists = describe(sentence, list(islice(ranked, most)), by_network)
         places, _, features = finalists
-        is_known = ~np.isnan(features[:, _NEURAL_SCORE])
-        hopeful = np.arange(len(places))
-        if is_known.any():
-            # Scoring is the dear part. It is spent only on what could win if it scored as the network's best.
-            hopes = np.nan_to_num(features, nan=features[is_known, _NEURAL_SCORE].max()) @ self._weights
-            hopeful = np.flatnonzero(hopes >= hopes[is_known].max())
-        ask_network(finalists, score, hopeful.tolist())
-        totals = features @ self._weights
-        for row in np.argsort(-totals, kind="stable").tolist():  # those with no score come last
-            why = partial(explain_rank, list(STARTING_WEIGHTS), features[row], self._weights)
-            yield places[row] if np.isnan(totals[row]) else places[row]._replace(rescoring=why)
+        is_open, words = np.isnan(features[:, _NEURAL_SCORE]), features[:, _WORDS]
+        # Scoring is the dear part, so it is spent only where it can change the winner.
+        best = max(features[~is_open, _NEURAL_SCORE], default=0.0)
+        hopes, fears = (self._totals(features, best - loss * words) for loss in (_LEAST_LOSS, _MOST_LOSS))
+        if len(rivals := np.flatnonzero(hopes >= fears.max())) > 1:
+            ask_network(finalists, score, rivals.tolist())
+        totals = self._totals(features, best - _LEAST_LOSS * words)
+
+        def explain(row: int) -> dict[str, Any]:
+            ask_network(finalists, score, [row])
+            return explain_rank(list(STARTING_WEIGHTS), features[row], self._weights)
+
+        for row in np.argsort(-totals, kind="stable").tolist():
+            yield places[row]._replace(rescoring=partial(explain, row))
         yield from ranked
+
+    def _totals(self, features: Doubles, guesses: Doubles) -> Doubles:
+        """Return the weighted sums, with a guess in place of each neural score that is lacking."""
+        filled = features.copy()
+        np.copyto(filled[:, _NEURAL_SCORE], guesses, where=np.isnan(features[:, _NEURAL_SCORE]))
+        return filled @ self._weights

@@ -5,7 +5,6 @@ import zipfile
 from pathlib import Path
 
 from tsugiki.engine.engine import Engine
-from tsugiki.engine.rescoring.second_opinion import STARTING_WEIGHTS
 from tsugiki.errors import InputError, ModelError
 from tsugiki.model.catalog import model_folder
 from tsugiki.model.manifest import file_checksum, open_model, part_path, write_manifest
@@ -18,7 +17,7 @@ from tsugiki.training.neural.published import Published, read_published
 from tsugiki.training.publishing import drafting
 
 # A published network has read far more than the rules have, so it wins unless it fails a check.
-_WEIGHTS = STARTING_WEIGHTS | {"by_network": 30.0, "unglossed": 0.0, "agreement": 0.0}
+_WEIGHTS = {"neural_score": 1.0, "words": 0.8, "by_network": 30.0, "rules_behind": 0.3, "unlinked": -1.0}
 _PROBES = {
     "en": [
         "Open {name}.",
