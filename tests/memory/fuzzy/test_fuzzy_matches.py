@@ -47,6 +47,15 @@ def test_a_corrected_term_carries_over(translate, way):
     assert "案件" in translate("She sent me a new ticket this morning.", **way)
 
 
+def test_a_terms_honorific_is_said_once(translator, tmp_path):
+    path = tmp_path / "units.tsv"
+    path.write_text("请联系客户。\tお得意様に連絡してください。\n", encoding="utf-8")
+    for found in translator.translate(
+        ["客户明天来公司。", "我们已经给客户发了邮件。"], "zh", "ja", memory=path
+    ):
+        assert "得意様" in found and found.count("様") == 1
+
+
 def test_a_word_that_a_unit_spells_with_two_keeps_both(translator, tmp_path):
     path = tmp_path / "units.tsv"
     path.write_text("Rename color scheme\t配色の名前を変更する\n", encoding="utf-8")

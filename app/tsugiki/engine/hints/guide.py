@@ -218,6 +218,8 @@ class Guide:
         """Return the nats that a whole translation gains by using the hints' terms and wording."""
         total, run = -self.word_cost * len(words), tuple[str, ...]()
         for word in words:
+            is_echo = word in run and word in self._terms  # or saying a term twice would pay
             run = (*run[-2:], LITERAL if word in MARKERS else word)
-            total += next(filter(None, (self.wording.get(run[at:]) for at in range(len(run)))), 0.0)
+            gains = (self.wording.get(run[at:]) for at in range(len(run)))
+            total += 0.0 if is_echo else next(filter(None, gains), 0.0)
         return total

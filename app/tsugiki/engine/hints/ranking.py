@@ -95,9 +95,10 @@ def guided(guide: Guide, ranked: Iterator[Place], listings: Sequence[Listing]) -
     if words != draft:
         ranks[Place(Reworded(guide, finalists[0], words, None), 0)] = 0
     if len(ranks) > 1:
-        finalists = sorted(
-            ranks, key=lambda one: _RANK_COST * ranks[one] - guide.agreement(_rendering(one).words)
-        )
+        # A ranking that a network had a part in is worth more than the chance likeness of many hints.
+        has_network = any(listing.can_invent for listing in listings)
+        cost = _RANK_COST * (len(guide.examples) if has_network else 1)
+        finalists = sorted(ranks, key=lambda one: cost * ranks[one] - guide.agreement(_rendering(one).words))
     draft = linked_words(guide, _rendering(finalists[0]))
     close = sorted(
         (one for one in guide.examples if one.hint.percent >= CLOSE), key=lambda one: -one.hint.percent
