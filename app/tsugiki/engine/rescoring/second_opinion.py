@@ -37,8 +37,9 @@ STARTING_WEIGHTS = {
 # For an adapted model, until tuning says otherwise. A network finds a team's own terms very unlikely.
 RULES_FIRST = dict.fromkeys(STARTING_WEIGHTS, 0.0) | {"by_rules": 1000.0, "rules_behind": 1.0}
 _NEURAL_SCORE, _WORDS, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = range(5)
-# In nats a word, how far below the network's best it finds a translation that its own search did not.
-_LEAST_LOSS, _MOST_LOSS = 0.3, 3.0
+# In nats a word, how far below its own best the network can be expected to put another translation, and how
+# far it may. It finds rare words so unlikely that with no limit it would sooner leave them out.
+_LEAST_LOSS, _MOST_LOSS = 0.3, 1.0
 _STEM = 5  # letters that two forms of a word are taken to share
 
 
@@ -46,6 +47,11 @@ class Finalists(NamedTuple):
     places: list[Place]
     renderings: list[Rendering]
     features: Doubles  # the neural score is NaN where the network has not been asked yet
+
+    def below_best(self, loss: float, default: float) -> Doubles:
+        """Return for each the score that is `loss` a word under the network's best, or under `default`."""
+        own = self.features[self.features[:, _BY_NETWORK] > 0, _NEURAL_SCORE]
+        return max(own, default=default) - loss * self.features[:, _WORDS]
 
 
 def _spelling(rendering: Rendering) -> tuple[str, ...]:
@@ -100,7 +106,9 @@ def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable
 def ask_network(finalists: Finalists, score: Score, rows: Sequence[int]) -> None:
     """Fill in the neural score of those of these finalists that lack it."""
     if rows := [row for row in rows if np.isnan(finalists.features[row, _NEURAL_SCORE])]:
-        finalists.features[rows, _NEURAL_SCORE] = score([finalists.renderings[row] for row in rows])
+        scores = score([finalists.renderings[row] for row in rows])
+        floors = finalists.below_best(_MOST_LOSS, -np.inf)[rows]
+        finalists.features[rows, _NEURAL_SCORE] = np.maximum(scores, floors)
 
 
 class SecondOpinion:
@@ -118,24 +126,23 @@ class SecondOpinion:
         """Rank the first `most` of the statistical `ranked` with the network's own. The rest follow them."""
         finalists = describe(sentence, list(islice(ranked, most)), by_network)
         places, _, features = finalists
-        is_open, words = np.isnan(features[:, _NEURAL_SCORE]), features[:, _WORDS]
         # Scoring is the dear part, so it is spent only where it can change the winner.
-        best = max(features[~is_open, _NEURAL_SCORE], default=0.0)
-        hopes, fears = (self._totals(features, best - loss * words) for loss in (_LEAST_LOSS, _MOST_LOSS))
-        if len(rivals := np.flatnonzero(hopes >= fears.max())) > 1:
-            ask_network(finalists, score, rivals.tolist())
-        totals = self._totals(features, best - _LEAST_LOSS * words)
+        hopes, fears = (self._totals(finalists, loss) for loss in (_LEAST_LOSS, _MOST_LOSS))
+        if (is_rival := hopes >= fears.max()).sum() > 1:
+            ask_network(finalists, score, np.flatnonzero(is_rival).tolist())
+        order = np.lexsort((-self._totals(finalists, _LEAST_LOSS), ~is_rival))
 
         def explain(row: int) -> dict[str, Any]:
             ask_network(finalists, score, [row])
             return explain_rank(list(STARTING_WEIGHTS), features[row], self._weights)
 
-        for row in np.argsort(-totals, kind="stable").tolist():
+        for row in order.tolist():
             yield places[row]._replace(rescoring=partial(explain, row))
         yield from ranked
 
-    def _totals(self, features: Doubles, guesses: Doubles) -> Doubles:
+    def _totals(self, finalists: Finalists, loss: float) -> Doubles:
         """Return the weighted sums, with a guess in place of each neural score that is lacking."""
-        filled = features.copy()
-        np.copyto(filled[:, _NEURAL_SCORE], guesses, where=np.isnan(features[:, _NEURAL_SCORE]))
+        filled = finalists.features.copy()
+        scores = filled[:, _NEURAL_SCORE]
+        np.copyto(scores, finalists.below_best(loss, 0.0), where=np.isnan(scores))
         return filled @ self._weights
