@@ -39,6 +39,11 @@ def fitted(text, terms, output, format="text"):
         ("本 は 古かっ=read た", "既読", "本は既読だった"),
         ("本 は 古く=read ない", "赤い", "本は赤くない"),
         ("静か=read な 本", "赤い", "赤い本"),
+        ("お 客=read 様 に 送る", "顧客", "顧客に送る"),
+        ("お 客=read 様 に 送る", "お得意様", "お得意様に送る"),
+        ("お 名前=read を 書く", "氏名", "氏名を書く"),
+        ("タナカ=read さん に 送る", "田中", "田中さんに送る"),
+        ("本 を ご 確認=read ください", "参照", "本をご参照ください"),
     ],
 )
 def test_a_japanese_term_takes_the_form_of_the_words_that_it_replaces(output, term, expected):

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Indel
 from tsugiki.analysis.negation import count_negations
 from tsugiki.core.arrays import NONE
 from tsugiki.engine.hints.guide import Example, Guide
+from tsugiki.text.japanese.honorifics import with_honorifics
 from tsugiki.text.markers import LITERAL, MARKERS
 from tsugiki.text.rendering import Rendering
 
@@ -190,18 +191,6 @@ def repairs(guide: Guide, example: Example, draft: list[Word]) -> Iterator[list[
             yield repair.with_loose_tokens(words)
 
 
-def _with_affixes(guide: Guide, words: list[Word], place: slice, term: Sequence[str]) -> slice:
-    """Take in a word on either side that the term has too, such as 様, so that it is not said twice."""
-
-    def is_spare(at: int, text: str) -> bool:
-        is_same = 0 <= at < len(words) and words[at].text == text
-        return is_same and not any(guide.side.is_content[token] for token in words[at].tokens)
-
-    return slice(
-        place.start - is_spare(place.start - 1, term[0]), place.stop + is_spare(place.stop, term[-1])
-    )
-
-
 def with_terms(guide: Guide, draft: list[Word]) -> list[Word]:
     """Put the memory's words for each run of nouns in place of a backend's own."""
     sentence, words, done = guide.sentence, list(draft), set[int]()
@@ -223,7 +212,10 @@ def with_terms(guide: Guide, draft: list[Word]) -> list[Word]:
             written = tuple(word.text for word in words[place])
             if any(other[:3] == (rule.start, rule.end, written) for other in rules):
                 continue
-            words[_with_affixes(guide, words, place, rule.words)] = [
+            start, end = with_honorifics(
+                [w.text for w in words], place.start, place.stop, "".join(rule.words)
+            )
+            words[start:end] = [
                 Word(text, [token for token in tokens if bits >> (token - rule.start) & 1], True)
                 for text, bits in zip(rule.words, rule.links, strict=True)
             ]

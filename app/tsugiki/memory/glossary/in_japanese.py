@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from tsugiki.memory.glossary.placement import Placement, Use, already_there, own_words
 from tsugiki.text.japanese.conjugation import DO, Forms, verb_forms
+from tsugiki.text.japanese.honorifics import with_honorifics
 from tsugiki.text.japanese.morphemes import NOTHING, Morpheme, cut
 from tsugiki.text.markers import LITERAL
 
@@ -172,4 +173,6 @@ class JapaneseWords:
         word, end = inflected[0], min(found.end + inflected[1], len(self._words))
         if verb or term.is_adjective:
             return Placement(found.start, end, word)
-        return Placement(found.start, end, LITERAL, [word] if word else [])
+        if word:
+            return Placement(found.start, end, LITERAL, [word])
+        return Placement(*with_honorifics(self._words, found.start, end, use.translation))
