@@ -16,6 +16,7 @@ COLUMNS = {  # each one's quality and backend
     "`fast`": ("fast", "auto"),
     "`fast`, pbmt": ("fast", "pbmt"),
     "`fast`, t2s": ("fast", "t2s"),
+    "`fast`, neural": ("fast", "neural"),
     "`default`": ("default", "auto"),
     "`best`": ("best", "auto"),
 }
@@ -32,17 +33,21 @@ def main() -> None:
     arguments, rows, pruning = parser.parse_args(), [], []
     for pair, tests in SHIPPED_TESTS.items():
         engine = Engine(SHIPPED_MODELS / pair)
-        choices = {name: options_at(engine, *choice) for name, choice in COLUMNS.items()}
+        choices = {
+            name: options_at(engine, quality, backend)
+            for name, (quality, backend) in COLUMNS.items()
+            if backend != "neural" or engine.manifest.neural
+        }
         for test in (arguments.data / f"{name}.tsv" for name in tests):
             outcomes = {
                 name: measure(engine, options, test, arguments.sample) for name, options in choices.items()
             }
             fast = outcomes["`fast`"].report
-            cells = [
-                f"{against(fast, outcome.report)} at {outcome.sentences_per_second:,.0f}/s"
-                for outcome in outcomes.values()
-            ]
-            rows.append([pair, f"`{test.stem}`", f"{len(fast.references):,}", *cells])
+            cells = dict.fromkeys(COLUMNS, "") | {
+                name: f"{against(fast, outcome.report)} at {outcome.sentences_per_second:,.0f}/s"
+                for name, outcome in outcomes.items()
+            }
+            rows.append([pair, f"`{test.stem}`", f"{len(fast.references):,}", *cells.values()])
             if arguments.unpruned and (whole := arguments.unpruned / pair).is_dir():
                 report = measure(Engine(whole), options_at(engine, "fast"), test, arguments.sample).report
                 sizes = megabytes(engine.model.folder), megabytes(whole)
