@@ -13,6 +13,9 @@ from tsugiki.text.markers import MARKERS
 from tsugiki.text.rendering import Rendering
 
 _STRONG_ATTENTION = 0.3  # a word is linked to the one that it attends to most, and to any other above this
+# These seldom had a link to learn from, so they attend to the next word, and would be drawn into its tags.
+_GLUE = frozenset((*"はがをにのとでもへ、。,.", "the", "a", "an", "of"))
+_CONTENT_TAGS = frozenset(("NOUN", "PROPN", "PRON", "VERB", "ADJ", "ADV"))
 
 
 class Spelt(NamedTuple):
@@ -63,9 +66,10 @@ def aligned(
     np.maximum.at(by_word, read.owners, by_token)
     by_word[:, [NONE, *source.names]] = 0
     strong = (by_word > _STRONG_ATTENTION) | ((by_word == by_word.max(axis=1, keepdims=True)) & (by_word > 0))
-    links: list[list[int]] = [[] for _ in range(len(read.words) + 1)]
-    for at, token in np.argwhere(strong).tolist():
-        links[at].append(token)
+    links: list[list[int]] = [[] for _ in read.words]
+    for at, token in np.argwhere(strong[:-1]).tolist():
+        if not (read.words[at] in _GLUE and sentence.upos[token] in _CONTENT_TAGS):
+            links[at].append(token)
     words, waiting = list(read.words), dict(source.names)
     for at, word in enumerate(words) if source.names else ():
         if named := [token for token, name in source.names.items() if name == word]:
@@ -73,4 +77,4 @@ def aligned(
             token = next((token for token in named if token in waiting), named[0])
             waiting.pop(token, None)
             words[at], links[at] = sentence.words[token], [token]
-    return words, links[:-1]
+    return words, links

@@ -31,6 +31,7 @@ STARTING_WEIGHTS = {
     "rules_behind": 0.7,  # how far it is below the statistical backends' first
     "unlinked": -2.0,  # content words of the source that it has no link to
     "unglossed": -3.5,  # those for which it has none of the words that the rules offered
+    "omitted": -40.0,  # those that lack both, and the unglossed that the rules could only copy
     "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
     "fluency": 0.6,  # the log probability by the statistical backends' language models
 }
@@ -59,9 +60,9 @@ def _spelling(rendering: Rendering) -> tuple[str, ...]:
 
 
 def _coverage(
-    sentence: Sentence, renderings: Sequence[Rendering], by_rules: int
-) -> Iterator[tuple[int, int]]:
-    """Yield how many content words each translation has no link to, and no gloss of."""
+    sentence: Sentence, renderings: Sequence[Rendering], by_rules: int, unknown: int
+) -> Iterator[tuple[int, int, int]]:
+    """Yield how many content words each translation leaves unlinked, unglossed and omitted."""
     content = set(content_words(sentence))
     glosses: dict[int, set[str]] = {}
     for words, links, *_ in renderings[:by_rules]:
@@ -70,7 +71,9 @@ def _coverage(
                 glosses.setdefault(start, set()).add(words[at].lower()[:_STEM])
     for words, links, *_ in renderings:
         stems = {word.lower()[:_STEM] for word in words}
-        yield len(content - {link.start for link in links}), sum(map(stems.isdisjoint, glosses.values()))
+        unlinked = content - {link.start for link in links}
+        unglossed = {start for start, own in glosses.items() if stems.isdisjoint(own)}
+        yield len(unlinked), len(unglossed), max(len(unlinked & unglossed), min(unknown, len(unglossed)))
 
 
 def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable[Listing]) -> Finalists:
@@ -87,15 +90,16 @@ def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable
     places, renderings, own = map(list, zip(*rows.values(), strict=True))
     features, words = np.array(own), Vocabulary()
     numbered = ragged([[words.add(word) for word in spelling] for spelling in rows])
-    unlinked, unglossed = zip(
-        *_coverage(sentence, renderings, int(features[:, _BY_RULES].sum())), strict=True
-    )
     first = cast(RuleListing, by_rules[0].listing)
+    unknown = first.candidate(by_rules[0].number).unknown_words
+    coverage = _coverage(sentence, renderings, int(features[:, _BY_RULES].sum()), unknown)
+    unlinked, unglossed, omitted = zip(*coverage, strict=True)
     shared = {
         "fluency": first.fluency([rendering.words for rendering in renderings]),
         "words": np.diff(numbered.offsets),
         "unlinked": unlinked,
         "unglossed": unglossed,
+        "omitted": omitted,
         "agreement": expected_bleu(numbered, np.full(len(rows), 0.01 / len(rows))),
     }
     for name, values in shared.items():

@@ -19,7 +19,8 @@ from tsugiki.training.tuning.risk import minimum_risk
 
 _STIFFNESS = 20.0
 _CLEAR_GAIN = 1.0  # in BLEU
-_FIXED = "neural_score"  # it sets the scale, and the network is asked only on the hope that more is better
+# The first sets the scale. BLEU would forgive the second, where a reader would not.
+_FIXED = ["neural_score", "omitted"]
 
 
 def _score(pool: Pool, weights: Doubles) -> float:
@@ -30,7 +31,7 @@ def _score(pool: Pool, weights: Doubles) -> float:
 
 def _tuned(pool: Pool, held: Doubles, is_adapted: bool) -> Doubles:
     """A team's wording is worth more than a small gain, which so few pairs may show by chance."""
-    start, free = np.array(list(STARTING_WEIGHTS.values())), np.array(list(STARTING_WEIGHTS)) != _FIXED
+    start, free = np.array(list(STARTING_WEIGHTS.values())), ~np.isin(list(STARTING_WEIGHTS), _FIXED)
     tuned = minimum_risk(pool, start, free, start, _STIFFNESS)
     return held if is_adapted and _score(pool, tuned) < _score(pool, held) + _CLEAR_GAIN else tuned
 
