@@ -116,6 +116,20 @@ def test_a_port_or_a_size_does_not_become_a_year(translator, quality):
     assert [one for one in translator.translate(texts, "en", "ja", quality=quality) if "年" in one] == []
 
 
+def test_the_network_does_not_win_by_leaving_words_out(translator):
+    person, unknown = translator.translate(
+        ["请在下午3点之前把报价单发给王经理。", "魑魅魍魉饕餮"], "zh", "ja"
+    )
+    assert "王" in person
+    assert "魑魅" in unknown and "饕餮" in unknown
+
+
+def test_the_chinese_network_translates_and_aligns(translator):
+    (found,) = translator.translations(["请<b>保存</b>文件。"], "zh", "ja", format="html", backend="neural")
+    assert "ファイル" in found.text and "<b>保存" in found.text
+    assert (found.steps[0].backend, found.fallbacks) == ("neural", 0)
+
+
 def test_an_unknown_chinese_word_comes_out_in_japanese_forms(translator):
     assert "鉄騎" in translator.translate("铁骑来了。", "zh", "ja")
 
