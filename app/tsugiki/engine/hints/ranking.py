@@ -91,9 +91,13 @@ def guided(guide: Guide, ranked: Iterator[Place], listings: Sequence[Listing]) -
     listed = {place[:2] for place in finalists}
     finalists += [Place(listing, 0) for listing in listings if (listing, 0) not in listed]
     ranks = {place: min(rank, 1) if not place.number else rank for rank, place in enumerate(finalists)}
-    words = with_terms(guide, draft := linked_words(guide, _rendering(finalists[0])))
-    if words != draft:
-        ranks[Place(Reworded(guide, finalists[0], words, None), 0)] = 0
+    # A network's links may be too loose to show where a term goes, so the rules' best is tried next.
+    by_rules = next((place for place in finalists if not place.listing.can_invent), finalists[0])
+    for place in dict.fromkeys((finalists[0], by_rules)):
+        words = with_terms(guide, draft := linked_words(guide, _rendering(place)))
+        if words != draft:
+            ranks[Place(Reworded(guide, place, words, None), 0)] = int(place is not finalists[0])
+            break
     if len(ranks) > 1:
         # A ranking that a network had a part in is worth more than the chance likeness of many hints.
         has_network = any(listing.can_invent for listing in listings)
