@@ -43,6 +43,7 @@ def test_a_confirmed_correction_is_stored_and_the_sentences_below_follow(page, s
     assert "目を通しました" in similar != MINE
 
     press(page, "Copy translation")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert pasted(page) == f"{MINE}{odd}\n\n- {similar}\n{MINE}"
     show(page, "← Back")
     assert page.text_content(RESULT) == pasted(page)
