@@ -124,6 +124,9 @@ class RuleListing(Listing, Protocol):
     def fluency(self, translations: Sequence[Sequence[str]]) -> Doubles:
         """Return the log probability that its language models give each one, whichever backend made it."""
 
+    def knows(self, word: str) -> bool:
+        """Whether its model has met this word of the target language."""
+
 
 class Backend(Protocol):
     @property

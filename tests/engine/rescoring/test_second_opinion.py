@@ -8,8 +8,8 @@ import pytest
 from tsugiki.analysis.analyzer import Analyzer
 from tsugiki.backends.backend import Candidate
 from tsugiki.engine.places import Place
-from tsugiki.engine.rescoring.second_opinion import RULES_FIRST, SecondOpinion
-from tsugiki.text.rendering import Rendering
+from tsugiki.engine.rescoring.second_opinion import RULES_FIRST, STARTING_WEIGHTS, SecondOpinion, describe
+from tsugiki.text.rendering import Link, Rendering
 
 WEIGHTS = {"neural_score": 1.0, "by_rules": 1.0, "rules_behind": 1.0}
 
@@ -19,18 +19,22 @@ class Given:
     texts: tuple[str, ...]
     own_scores: tuple[float, ...]
     can_invent: bool
+    links: tuple[Link, ...] = ()
 
     def __len__(self):
         return len(self.texts)
 
     def candidate(self, number):
-        return Candidate(Rendering(self.texts[number].split(), []), 0)
+        return Candidate(Rendering(self.texts[number].split(), list(self.links)), 0)
 
     def scores(self):
         return ["score"], np.array(self.own_scores)[:, np.newaxis]
 
     def fluency(self, translations):
         return np.array([-10.0 * words.count("odd") for words in translations])
+
+    def knows(self, word):
+        return word not in ("zorb", "sentence")
 
 
 def ranked(weights, by_rules, by_network, opinions, most=2):
@@ -66,6 +70,28 @@ def test_the_language_models_judge_the_networks_translations_too():
     lists = {"a b": 0}, {"odd f": -1, "e f": -1.5}, {"a b": -9}
     assert ranked(WEIGHTS, *lists)[1][0] == "odd f"
     assert ranked(WEIGHTS | {"fluency": 0.5}, *lists)[1][0] == "e f"
+
+
+@pytest.mark.parametrize(
+    ("by_rules", "by_network", "winner"),
+    [
+        ("a b", "e zorb", "a b"),
+        ("a b", "e f", "e f"),
+        ("a zorb", "e zorb", "e zorb"),
+        ("a b", "e sentence", "e sentence"),  # from the source
+    ],
+)
+def test_a_word_that_is_found_nowhere_else_counts_against_the_network(by_rules, by_network, winner):
+    weights = {"neural_score": 1.0, "invented": -15.0}
+    assert ranked(weights, {by_rules: 0}, {by_network: -1}, {by_rules: -3})[1][0] == winner
+
+
+@pytest.mark.parametrize(("text", "share"), [("Asthma.", 1.0), ("Asthma is a disease.", 0.5)])
+def test_a_strange_word_weighs_more_in_a_label_than_in_a_sentence(text, share):
+    (sentence,) = Analyzer("en").tag([text])
+    rules, network = (Given((word,), (0,), word == "家族", (Link(0, 6, 0),)) for word in ("喘息", "家族"))
+    features = describe(sentence, [Place(rules, 0)], [network]).features
+    assert features[:, list(STARTING_WEIGHTS).index("unglossed_share")].tolist() == [0, share]
 
 
 def test_a_named_backends_list_is_ranked_by_the_network():

@@ -73,6 +73,10 @@ class DerivationList:
     def fluency(self, translations: Sequence[Sequence[str]]) -> Doubles:
         return self._decoder.fluency(self._prepared, translations)
 
+    def knows(self, word: str) -> bool:
+        known = self._decoder.model.target_ids
+        return word in known or word.lower() in known
+
     def _stand_ins(self, token: int) -> Sequence[str]:
         """Spell a word that no rule translated."""
         sentence = self._sentence

@@ -31,7 +31,9 @@ STARTING_WEIGHTS = {
     "rules_behind": 0.7,  # how far it is below the statistical backends' first
     "unlinked": -2.0,  # content words of the source that it has no link to
     "unglossed": -3.5,  # those for which it has none of the words that the rules offered
-    "omitted": -40.0,  # those that lack both, and the unglossed that the rules could only copy
+    "unglossed_share": -5.0,  # the same as a share of them all, since one word may be the whole of a label
+    "omitted": -40.0,  # those with neither link nor gloss, and the unglossed that the rules could only copy
+    "invented": -15.0,  # words that the network has spelt out of pieces, and that are found nowhere else
     "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
     "fluency": 0.6,  # the log probability by the statistical backends' language models
 }
@@ -41,6 +43,7 @@ _NEURAL_SCORE, _WORDS, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = range(5)
 # In nats a word, how far below its own best the network can be expected to put another translation, and how
 # far it may. It finds rare words so unlikely that with no limit it would sooner leave them out.
 _LEAST_LOSS, _MOST_LOSS = 0.3, 1.0
+_COVERAGE = "unlinked", "unglossed", "unglossed_share", "omitted"
 _STEM = 5  # letters that two forms of a word are taken to share
 
 
@@ -61,8 +64,8 @@ def _spelling(rendering: Rendering) -> tuple[str, ...]:
 
 def _coverage(
     sentence: Sentence, renderings: Sequence[Rendering], by_rules: int, unknown: int
-) -> Iterator[tuple[int, int, int]]:
-    """Yield how many content words each translation leaves unlinked, unglossed and omitted."""
+) -> Iterator[tuple[int, int, float, int]]:
+    """Yield each translation's `_COVERAGE` features."""
     content = set(content_words(sentence))
     glosses: dict[int, set[str]] = {}
     for words, links, *_ in renderings[:by_rules]:
@@ -73,7 +76,21 @@ def _coverage(
         stems = {word.lower()[:_STEM] for word in words}
         unlinked = content - {link.start for link in links}
         unglossed = {start for start, own in glosses.items() if stems.isdisjoint(own)}
-        yield len(unlinked), len(unglossed), max(len(unlinked & unglossed), min(unknown, len(unglossed)))
+        omitted = max(len(unlinked & unglossed), min(unknown, len(unglossed)))
+        yield len(unlinked), len(unglossed), len(unglossed) / max(1, len(content)), omitted
+
+
+def _invented(
+    sentence: Sentence, renderings: Sequence[Rendering], by_rules: int, rules: RuleListing
+) -> list[int]:
+    """The language models are no guard against these: pruning has made an unknown word a likely one."""
+    offered, source = {word for one in renderings[:by_rules] for word in one.words}, sentence.text.lower()
+    invented = {
+        word
+        for word in {word for one in renderings[by_rules:] for word in one.words} - offered
+        if not (rules.knows(word) or word.lower() in source) and any(map(str.isalpha, word))
+    }
+    return [sum(map(invented.__contains__, one.words)) for one in renderings]
 
 
 def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable[Listing]) -> Finalists:
@@ -92,14 +109,12 @@ def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable
     numbered = ragged([[words.add(word) for word in spelling] for spelling in rows])
     first = cast(RuleListing, by_rules[0].listing)
     unknown = first.candidate(by_rules[0].number).unknown_words
-    coverage = _coverage(sentence, renderings, int(features[:, _BY_RULES].sum()), unknown)
-    unlinked, unglossed, omitted = zip(*coverage, strict=True)
-    shared = {
+    listed = int(features[:, _BY_RULES].sum())
+    coverage = zip(*_coverage(sentence, renderings, listed, unknown), strict=True)
+    shared: dict[str, Any] = dict(zip(_COVERAGE, coverage, strict=True)) | {
         "fluency": first.fluency([rendering.words for rendering in renderings]),
         "words": np.diff(numbered.offsets),
-        "unlinked": unlinked,
-        "unglossed": unglossed,
-        "omitted": omitted,
+        "invented": _invented(sentence, renderings, listed, first),
         "agreement": expected_bleu(numbered, np.full(len(rows), 0.01 / len(rows))),
     }
     for name, values in shared.items():

@@ -19,8 +19,8 @@ from tsugiki.training.tuning.risk import minimum_risk
 
 _STIFFNESS = 20.0
 _CLEAR_GAIN = 1.0  # in BLEU
-# The first sets the scale. BLEU would forgive the second, where a reader would not.
-_FIXED = ["neural_score", "omitted"]
+# The first sets the scale. BLEU would forgive the others, where a reader would not.
+_FIXED = ["neural_score", "omitted", "invented"]
 
 
 def _score(pool: Pool, weights: Doubles) -> float:
