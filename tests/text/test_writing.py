@@ -46,6 +46,30 @@ def test_an_older_model_may_answer_with_the_markers_that_it_knows():
     assert written("Send %s $5 %d", "en", f"{NUMBER} を {LITERAL} と {LITERAL}") == "5ドルを%sと%d"
 
 
+@pytest.mark.parametrize(
+    ("source", "text", "words", "expected"),
+    [
+        ("ja", "「保存」を押す", "press/押す ' Save/保存 '", 'Press "Save"'),
+        ("ja", "「赤」と「青」", "' red/赤 ' and ' blue/青 '", '"Red" and "blue"'),
+        ("ja", "「赤」と「青」", "\" red/赤 \" and ' blue/青 '", '"Red" and "blue"'),
+        ("ja", "「赤」と[青]", "' red/赤 ' and blue/青", '"Red" and [blue]'),
+        ("ja", "猫の「赤」", "cats/猫 ' ' red/赤 '", 'Cats\' "red"'),
+        (
+            "ja",
+            "「猫と犬の皿」だ",
+            "it is \" cats/猫 ' and dogs/犬 ' dish/皿 \"",
+            "It is \"cats' and dogs' dish\"",
+        ),
+        ("en", 'Press "Save"', "' 保存/Save ' を 押す/Press", "「保存」を押す"),
+    ],
+)
+def test_single_quotes_do_not_double_a_quotations_marks(source, text, words, expected):
+    document = read_document(text, source, "en" if source == "ja" else "ja")
+    (sentence,), parts = document.sentences, [word.partition("/") for word in words.split()]
+    links = [Link(*re.search(own, sentence).span(), at) for at, (_, _, own) in enumerate(parts) if own]
+    assert document.write([Rendering([word for word, _, _ in parts], links)]) == expected
+
+
 def test_weblate_placeholders_enclose_their_words():
     assert translate("Click [X6X]here[X13X]", rearrange=backwards) == "[X6X]ここ[X13X]クリック"
     assert translate("[X0X]を[X5X]に送る", "ja") == "[X0X] [X5X] ni send"

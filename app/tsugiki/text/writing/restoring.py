@@ -18,6 +18,7 @@ _PAIRED = (OPENING + CLOSING).replace("'", "").replace("’", "")  # alone, thos
 _APART = re.escape(_PAIRED) + MARKERS
 _PIECES = re.compile(rf"[{_APART}]|[^\s{_APART}]+")
 _IS_PAIRED = frozenset(_PAIRED)
+_SINGLE_QUOTES = frozenset("'’")
 _JAPANESE = re.compile(f"[{CJK}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _WORDED = re.compile(r"[^\W_]")
@@ -125,9 +126,25 @@ def _place_markers(source: str, words: list[Word], offsets: list[int]) -> list[W
     return words
 
 
+def _double_single_quotes(quotations: dict[int, int], words: list[Word]) -> None:
+    """Two apostrophes around the words of a quotation that lacks its marks are those marks."""
+    marks = sum(word.text in _IS_PAIRED and is_quote(word.text) for word in words)
+    lacking = len(quotations) - marks // 2
+    singles = [at for at, word in enumerate(words) if word.text in _SINGLE_QUOTES]
+    while lacking > 0 and len(singles) > 1:
+        first, last = singles[:2]
+        if any(_hold_the_same({start: end}, {first: last}, words) for start, end in quotations.items()):
+            words[first].text, words[last].text = "“”"
+            lacking -= 1
+            del singles[0]
+        del singles[0]
+
+
 def _pair_up(source: str, words: list[Word], target: str, quoted: bool) -> list[Word]:
     """Keep the decoder's marks where they match the source's; else put the source's back by the links."""
     wanted, _ = pair_marks(source)
+    if quotations := {start: end for start, end in wanted.items() if is_quote(source[start])}:
+        _double_single_quotes(quotations, words)
     outline = "".join(word.text if word.text in _IS_PAIRED else "w" for word in words)
     found, lone = pair_marks(outline)
     wanted_kinds = sorted(is_quote(source[at]) for at in wanted)
