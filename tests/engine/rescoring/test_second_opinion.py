@@ -94,6 +94,22 @@ def test_a_strange_word_weighs_more_in_a_label_than_in_a_sentence(text, share):
     assert features[:, list(STARTING_WEIGHTS).index("unglossed_share")].tolist() == [0, share]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "by_rules", "by_network", "omitted"),
+    [
+        ("ja", "etcdの数", "etcd count", "etc count", 1),
+        ("ja", "etcdの数", "etcd count", "number of Etcd", 0),
+        ("ja", "PCの数", "computer count", "PC count", 0),
+        ("en", "Smith", "Smith", "スミス", 0),
+    ],
+)
+def test_a_name_in_latin_letters_must_stay(language, text, by_rules, by_network, omitted):
+    (sentence,) = Analyzer(language).tag([text])
+    rules, network = Given((by_rules,), (0,), False), Given((by_network,), (0,), True)
+    features = describe(sentence, [Place(rules, 0)], [network]).features
+    assert features[:, list(STARTING_WEIGHTS).index("omitted")].tolist() == [0, omitted]
+
+
 def test_a_named_backends_list_is_ranked_by_the_network():
     _, texts, asked = ranked(WEIGHTS, {"a b": 0, "c d": -1, "g h": -3}, {}, {"a b": -19, "c d": -15}, most=3)
     assert (texts, asked) == (["c d", "a b", "g h"], ["a b", "c d"])

@@ -4,6 +4,7 @@ Their own features cannot be compared, so this goes by what can be said of any t
 network and the language models find it, how much of the source it covers, and how much the others agree.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -20,6 +21,7 @@ from tsugiki.engine.places import Place, as_listed, explain_rank
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.text.markers import LITERAL, MARKERS
 from tsugiki.text.rendering import Rendering
+from tsugiki.text.scripts import CJK
 
 Score = Callable[[Sequence[Rendering]], list[float]]
 
@@ -32,7 +34,7 @@ STARTING_WEIGHTS = {
     "unlinked": -2.0,  # content words of the source that it has no link to
     "unglossed": -3.5,  # those for which it has none of the words that the rules offered
     "unglossed_share": -5.0,  # the same as a share of them all, since one word may be the whole of a label
-    "omitted": -40.0,  # those with neither link nor gloss, and the unglossed that the rules could only copy
+    "omitted": -40.0,  # those with neither link nor gloss, and those that the rules copied and it does not
     "invented": -15.0,  # words that the network has spelt out of pieces, and that are found nowhere else
     "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
     "fluency": 0.6,  # the log probability by the statistical backends' language models
@@ -44,6 +46,7 @@ _NEURAL_SCORE, _WORDS, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = range(5)
 # far it may. It finds rare words so unlikely that with no limit it would sooner leave them out.
 _LEAST_LOSS, _MOST_LOSS = 0.3, 1.0
 _COVERAGE = "unlinked", "unglossed", "unglossed_share", "omitted"
+_CJK = re.compile(f"[{CJK}]")
 _STEM = 5  # letters that two forms of a word are taken to share
 
 
@@ -62,6 +65,12 @@ def _spelling(rendering: Rendering) -> tuple[str, ...]:
     return tuple(LITERAL if word in MARKERS else word.lower() for word in rendering.words)
 
 
+def _kept_latin(sentence: Sentence, rendering: Rendering) -> set[str]:
+    """Return the Latin words of a Japanese or Chinese sentence that a translation copies. They are names."""
+    latin = {word.lower() for word in sentence.words if word.isascii() and word.isalpha()}
+    return latin.intersection(map(str.lower, rendering.words)) if _CJK.search(sentence.text) else set()
+
+
 def _coverage(
     sentence: Sentence, renderings: Sequence[Rendering], by_rules: int, unknown: int
 ) -> Iterator[tuple[int, int, float, int]]:
@@ -72,11 +81,13 @@ def _coverage(
         for start, _, at in links:
             if start in content:
                 glosses.setdefault(start, set()).add(words[at].lower()[:_STEM])
+    kept = _kept_latin(sentence, renderings[0])
     for words, links, *_ in renderings:
         stems = {word.lower()[:_STEM] for word in words}
         unlinked = content - {link.start for link in links}
         unglossed = {start for start, own in glosses.items() if stems.isdisjoint(own)}
-        omitted = max(len(unlinked & unglossed), min(unknown, len(unglossed)))
+        changed = len(kept.difference(map(str.lower, words))) if kept else 0
+        omitted = max(len(unlinked & unglossed), min(unknown, len(unglossed)), changed)
         yield len(unlinked), len(unglossed), len(unglossed) / max(1, len(content)), omitted
 
 
@@ -84,7 +95,8 @@ def _invented(
     sentence: Sentence, renderings: Sequence[Rendering], by_rules: int, rules: RuleListing
 ) -> list[int]:
     """The language models are no guard against these: pruning has made an unknown word a likely one."""
-    offered, source = {word for one in renderings[:by_rules] for word in one.words}, sentence.text.lower()
+    offered = {word for one in renderings[:by_rules] for word in one.words}
+    source = set(map(str.lower, sentence.words))
     invented = {
         word
         for word in {word for one in renderings[by_rules:] for word in one.words} - offered
