@@ -8,9 +8,8 @@ from typing import Any
 from tsugiki.text.japanese.loanwords import MAX_SOUNDS, Loanwords
 from tsugiki.text.japanese.readings import morphemes
 from tsugiki.text.japanese.romaji import romanize
-from tsugiki.text.scripts import CJK, HAN, KATAKANA
+from tsugiki.text.scripts import CJK_CHARACTER, HAN, KATAKANA
 
-_JAPANESE = re.compile(f"[{CJK}]")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _HAN = re.compile(f"[{HAN}]+")
 _CONJUGATES = re.compile("[うくぐすずつぬぶむるい]\\Z")
@@ -70,7 +69,7 @@ class Respeller:
         return words
 
     def _into_english(self, word: str, lemma: str, reading: str) -> list[str]:
-        if not _JAPANESE.search(word):
+        if not CJK_CHARACTER.search(word):
             return [word]
         if gloss := self._dictionary.get(word) or self._dictionary.get(lemma.partition("-")[0]):
             return romanize(gloss).split()

@@ -4,7 +4,6 @@ Their own features cannot be compared, so this goes by what can be said of any t
 network and the language models find it, how much of the source it covers, and how much the others agree.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -21,7 +20,7 @@ from tsugiki.engine.places import Place, as_listed, explain_rank
 from tsugiki.engine.rescoring.consensus import expected_bleu
 from tsugiki.text.markers import LITERAL, MARKERS
 from tsugiki.text.rendering import Rendering
-from tsugiki.text.scripts import CJK
+from tsugiki.text.scripts import CJK_CHARACTER
 
 Score = Callable[[Sequence[Rendering]], list[float]]
 
@@ -46,7 +45,6 @@ _NEURAL_SCORE, _WORDS, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = range(5)
 # far it may. It finds rare words so unlikely that with no limit it would sooner leave them out.
 _LEAST_LOSS, _MOST_LOSS = 0.3, 1.0
 _COVERAGE = "unlinked", "unglossed", "unglossed_share", "omitted"
-_CJK = re.compile(f"[{CJK}]")
 _STEM = 5  # letters that two forms of a word are taken to share
 
 
@@ -68,7 +66,9 @@ def _spelling(rendering: Rendering) -> tuple[str, ...]:
 def _kept_latin(sentence: Sentence, rendering: Rendering) -> set[str]:
     """Return the Latin words of a Japanese or Chinese sentence that a translation copies. They are names."""
     latin = {word.lower() for word in sentence.words if word.isascii() and word.isalpha()}
-    return latin.intersection(map(str.lower, rendering.words)) if _CJK.search(sentence.text) else set()
+    return (
+        latin.intersection(map(str.lower, rendering.words)) if CJK_CHARACTER.search(sentence.text) else set()
+    )
 
 
 def _coverage(

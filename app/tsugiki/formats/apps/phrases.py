@@ -8,7 +8,7 @@ from tsugiki.formats.common.parts import RecalledAsStored, check_dispensable
 from tsugiki.text.icu.syntax import HEAD
 from tsugiki.text.plurals import Counted, agree, with_ending
 from tsugiki.text.reading.placeholders import directives
-from tsugiki.text.scripts import CJK
+from tsugiki.text.scripts import CJK_CHARACTER
 
 # These would pass for words or prices: i18next's and Vue's links to other strings, and Chrome's arguments.
 _REFERENCE = re.compile(
@@ -16,7 +16,6 @@ _REFERENCE = re.compile(
     r"|(?<![%0-9])\$[1-9](?![0-9]|[.,][0-9])",
     re.ASCII,
 )
-_EASTERN = re.compile(f"[{CJK}]")
 _HIDDEN = re.compile(r"\{~([0-9]+)\}")
 _COUNT = re.compile(
     r"(?i:\{\{[\s.]*(?:plural)?count\b[^{}]{0,40}\}\}|%?\{(?:count|n)\})|%count%|%L?n\b|%arg\b"
@@ -55,7 +54,7 @@ class Phrase:
         """Only Japanese and Chinese gain by a numeral, since only they put a counter after it."""
         if (
             text.isascii()
-            or not _EASTERN.search(text)
+            or not CJK_CHARACTER.search(text)
             or not (counts := _COUNT.findall(text))
             or HEAD.search(text)
         ):

@@ -8,10 +8,9 @@ from tsugiki.memory.glossary.english import EnglishIndex
 from tsugiki.text.japanese.mecab import PIECE
 from tsugiki.text.japanese.readings import Morpheme, morphemes
 from tsugiki.text.markers import LITERAL
-from tsugiki.text.scripts import CJK, KATAKANA
+from tsugiki.text.scripts import CJK, CJK_CHARACTER, KATAKANA
 
 _MOST_WORDS = 12  # of a term that ends in a verb or an adjective
-_CJK = re.compile(f"[{CJK}]")
 _INSIDE_LATIN = re.compile(rf"(?<=[^\W{CJK}])[^\W{CJK}]")
 _INSIDE_KATAKANA = re.compile(f"(?<=[{KATAKANA}])[{KATAKANA}]")
 _INSIDE_CJK = re.compile(f"(?<=[{CJK}])(?<![{KATAKANA}])(?![{KATAKANA}])[{CJK}]")
@@ -43,8 +42,8 @@ def _stand_in_ending(word: Morpheme, following: str) -> tuple[str, int]:
 class UnspacedIndex:
     def __init__(self, keys: Collection[str], language: str) -> None:
         self._language = language
-        self._latin = EnglishIndex([key for key in keys if not _CJK.search(key)], ())
-        unspaced = {key: key for key in keys if _CJK.search(key)}
+        self._latin = EnglishIndex([key for key in keys if not CJK_CHARACTER.search(key)], ())
+        unspaced = {key: key for key in keys if CJK_CHARACTER.search(key)}
         self._keys = {_LONG_LAST_VOWEL.sub("", key): key for key in unspaced} | unspaced  # by spelling
         self._lengths: dict[str, set[int]] = {}
         for spelling in self._keys:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tsugiki.text.scripts import CJK
+from tsugiki.text.scripts import CJK, CJK_CHARACTER
 from tsugiki.text.writing.enclosing import Word
 
-_JAPANESE = re.compile(f"[{CJK}]")
 _LATIN = re.compile("[A-Za-z]")
 _SPACED, _UNSPACED = (re.compile(f"[{CJK}]{gap}(?=[A-Za-z])|[A-Za-z]{gap}(?=[{CJK}])") for gap in (" ", ""))
 _SPACED_BRACKET = re.compile(rf"[{CJK}] \(")
@@ -30,8 +29,8 @@ def imitate(words: Sequence[Word], examples: Sequence[str]) -> None:
         if before.markup or word.markup:
             continue
         left, right = before.text[-1:], word.text[:1]
-        meets_latin = (_JAPANESE.match(left) and _LATIN.match(right)) or (
-            _LATIN.match(left) and _JAPANESE.match(right)
+        meets_latin = (CJK_CHARACTER.match(left) and _LATIN.match(right)) or (
+            _LATIN.match(left) and CJK_CHARACTER.match(right)
         )
         meets_bracket = (right == "（" and left.isalnum()) or (left == "）" and right.isalnum())
         if (

@@ -9,7 +9,7 @@ from tsugiki.text.markers import DATE, GENERAL, MARKERS, MONTH, ORDERED, SHARE, 
 from tsugiki.text.reading.quotes import CLOSING, OPENING, is_quote, pair_marks, target_marks
 from tsugiki.text.reading.sentences import STOPS
 from tsugiki.text.rendering import Link, Rendering
-from tsugiki.text.scripts import CJK
+from tsugiki.text.scripts import CJK_CHARACTER
 from tsugiki.text.spacing import space_words
 from tsugiki.text.writing.enclosing import Word, Wrapper, enclose
 from tsugiki.text.writing.strays import tidy_english, without_strays
@@ -19,7 +19,6 @@ _APART = re.escape(_PAIRED) + MARKERS
 _PIECES = re.compile(rf"[{_APART}]|[^\s{_APART}]+")
 _IS_PAIRED = frozenset(_PAIRED)
 _SINGLE_QUOTES = frozenset("'’")
-_JAPANESE = re.compile(f"[{CJK}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
 _WORDED = re.compile(r"[^\W_]")
 _TAKES_PARTICLE = re.compile(
@@ -84,7 +83,7 @@ def _linked_words(source: str, rendering: Rendering, target: str) -> list[Word]:
             origins[at].append((start, end))
     words = []
     for text, origin in zip(rendering.words, origins, strict=True):
-        if target == "en" and not text.isascii() and _JAPANESE.search(text):
+        if target == "en" and not text.isascii() and CJK_CHARACTER.search(text):
             text = romanize(text)
         words += [Word(piece, origin) for piece in _PIECES.findall(text)]
     _cased_as_in(source, words, target)

@@ -10,7 +10,7 @@ from tsugiki.errors import InputError
 from tsugiki.model.parts import Arrays, pack_words, unpack_words
 from tsugiki.text.japanese.romaji import hepburn
 from tsugiki.text.reading.width import fold_width
-from tsugiki.text.scripts import CJK, KATAKANA, TO_KATAKANA
+from tsugiki.text.scripts import CJK_CHARACTER, KATAKANA, TO_KATAKANA
 
 MAX_GLOSS_WORDS = 4
 
@@ -23,7 +23,6 @@ _LINE = re.compile(r"(\S+) (?:\[(\S+)\] )?/(.*)")
 _TAGS = re.compile(r"(?:\([^()\s]*\) ?|\{[^{}]*\} ?)*")
 _NOTE = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
 _GLOSS = re.compile(r"[A-Za-z][A-Za-z' -]*")
-_JAPANESE = re.compile(f"[{CJK}]")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _NAME_TAGS = {"s", "p", "u", "g", "f", "m", "h", "pr", "c", "o", "st", "wk", "ch"}
 _UNUSUAL_TAGS = {"arch", "obs", "obsc", "rare", "iK", "ik", "oK", "ok", "io", "sl", "vulg", "derog", "X"}
@@ -80,7 +79,7 @@ def _entries(path: Path) -> Iterator[_Entry]:
 
 
 def _into_english(entry: _Entry) -> Iterator[tuple[str, str, int]]:
-    if not entry.glosses or not _JAPANESE.search(entry.word):
+    if not entry.glosses or not CJK_CHARACTER.search(entry.word):
         return
     ranked = sorted(entry.glosses, key=lambda gloss: gloss[1] + gloss[0].count(" "))
     gloss = ranked[0][0]
@@ -96,7 +95,7 @@ def _into_english(entry: _Entry) -> Iterator[tuple[str, str, int]]:
 
 
 def _into_japanese(entry: _Entry) -> Iterator[tuple[str, str, int]]:
-    if entry.is_name or entry.tags & _UNUSUAL_TAGS or not _JAPANESE.search(entry.word):
+    if entry.is_name or entry.tags & _UNUSUAL_TAGS or not CJK_CHARACTER.search(entry.word):
         return
     word = entry.reading if entry.reading and "uk" in entry.tags else entry.word
     for gloss, distance in entry.glosses:
