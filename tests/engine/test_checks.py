@@ -86,6 +86,10 @@ def reasons(pair, source, translation):
         ("zh-ja", "要@元", "@ 元 です", "@ ドル です"),
         ("zh-ja", "我等了三个月", "3 ヶ月 待っ た", "3 日 待っ た"),
         ("zh-ja", "星期三见", "水曜 日 に 会う", "3 日 に 会う"),
+        ("en-ja", "We apologize.", "申し訳 ござい ませ ん 。", "申し訳 ござい ます 。"),
+        ("en-ja", "It may rain.", "雨 かも しれ ませ ん 。", "雨 かも しれ ます 。"),
+        ("en-ja", "I had to go.", "行か なけれ ば なり ませ ん でし た", "行か なけれ ば なり まし た"),
+        ("zh-ja", "非常抱歉", "申し訳 あり ませ ん", "申し訳 あり ます"),
     ],
 )
 def test_a_right_translation_passes_and_a_wrong_one_does_not(pair, source, right, wrong):

@@ -45,6 +45,11 @@ _DISAGREEING = re.compile(
     r"(?:^|, |\b(?:if|when|because) )(i|you) "
     r"(?!(?:was|as|yes|always|perhaps|sometimes|guys|folks|kids|boys|girls|ladies|yourselves)\b)[a-z]*[^\Wsu]s\b"
 )
+# Set phrases that Japanese has only in the negative, with the ending of a positive.
+_WRONGLY_POSITIVE = re.compile(
+    "(?:申し訳[はも]?(?:ござい|あり)|かも[し知]れ|(?:なければ|なくては|ねば)(?:なり|いけ)|ざるを[得え]|とは限り|に違いあり)"
+    "ま(?:す|した)"
+)
 
 
 def content_words(sentence: Sentence) -> list[int]:
@@ -91,6 +96,7 @@ class Checker:
             self._marks,
             self._clitics,
             self._subjects,
+            self._set_phrases,
         )
         found = [fault for check in checks for fault in check(candidate.rendering)]
         return found if candidate.is_whole else [*found, Fault("It is cut short.", Gravity.VALUE)]
@@ -238,6 +244,11 @@ class Checker:
                 yield Fault("The subject is doubled.", Gravity.FORM, Doubled(second))
         if found := _DISAGREEING.search(" ".join(rendering.words).lower()):
             yield Fault("The verb does not agree with its subject.", Gravity.FORM, Doubled(found[1]))
+
+    def _set_phrases(self, rendering: Rendering) -> Iterator[Fault]:
+        """A phrase such as 申し訳ございません stays negative, though its source is not."""
+        if self._target == "ja" and (found := _WRONGLY_POSITIVE.search("".join(rendering.words))):
+            yield Fault(f"“{found[0]}” can only be negative.", Gravity.FORM)
 
 
 def _unmatched(facts: list[Fact], strengths: Sequence[Strength], others: list[Fact]) -> Iterator[Fact]:
