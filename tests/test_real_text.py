@@ -1,4 +1,4 @@
-"""Kinds of input that break translation services, through the shipped models and both backends.
+"""Kinds of input that break translation services, through the shipped models, by default and by backend.
 
 Nothing here depends on which words a model chooses.
 """
@@ -24,7 +24,7 @@ def translator():
         yield shipped
 
 
-@pytest.fixture(params=["t2s", "pbmt"])
+@pytest.fixture(params=["auto", "t2s", "pbmt"])
 def translate(request, translator):
     return partial(translator.translate, backend=request.param)
 

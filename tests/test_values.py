@@ -97,7 +97,7 @@ def translator():
 
 
 @pytest.mark.parametrize("quality", ["default", "best"])
-@pytest.mark.parametrize("backend", ["t2s", "pbmt"])
+@pytest.mark.parametrize("backend", ["auto", "t2s", "pbmt"])
 @pytest.mark.parametrize(("side", "source", "target"), [(0, "en", "ja"), (1, "ja", "en"), (2, "zh", "ja")])
 def test_random_quantities_keep_their_values(translator, side, source, target, backend, quality):
     draw = random.Random(f"{source} {backend} {quality}")
@@ -117,7 +117,7 @@ def test_random_quantities_keep_their_values(translator, side, source, target, b
     assert wrong == []
 
 
-@pytest.mark.parametrize("backend", ["t2s", "pbmt"])
+@pytest.mark.parametrize("backend", ["auto", "t2s", "pbmt"])
 @pytest.mark.parametrize(
     ("source", "rows"),
     [
@@ -160,7 +160,7 @@ def test_faults_that_users_met(translator, backend, source, rows):
     assert [output for right, output in pairs if not re.search(right, output)] == []
 
 
-@pytest.mark.parametrize("backend", ["t2s", "pbmt"])
+@pytest.mark.parametrize("backend", ["auto", "t2s", "pbmt"])
 def test_capitals_translate_as_small_letters_do(translator, backend):
     texts = ["Stay with us.", "Please call us tomorrow.", "It is not my car.", "Who are you?"]
     small, capitals = (
