@@ -110,6 +110,24 @@ def test_a_name_in_latin_letters_must_stay(language, text, by_rules, by_network,
     assert features[:, list(STARTING_WEIGHTS).index("omitted")].tolist() == [0, omitted]
 
 
+@pytest.mark.parametrize(
+    ("text", "by_rules", "by_network", "lost"),
+    [
+        ("Open the window.", "窓 を 開けて ください 。", "窓 を 開けます 。", 1),
+        ("If it rains, close the door!", "閉めて 。", "閉める 。", 1),
+        ("Open the window.", "窓 を 開けて ください 。", "窓 を 開けましょう 。", 0),
+        ("Return the length.", "長さ を 返します 。", "長さ を 返す 。", 0),
+        ("Open the window", "窓 を 開けて ください", "窓 を 開く", 0),  # a label
+        ("You should open it.", "開けて ください 。", "開ける べき です 。", 0),
+    ],
+)
+def test_a_command_that_the_rules_make_a_request_must_stay_one(text, by_rules, by_network, lost):
+    (sentence,) = Analyzer("en").parse([text])
+    rules, network = Given((by_rules,), (0,), False), Given((by_network,), (0,), True)
+    features = describe(sentence, [Place(rules, 0)], [network]).features
+    assert features[:, list(STARTING_WEIGHTS).index("command_lost")].tolist() == [0, lost]
+
+
 def test_a_named_backends_list_is_ranked_by_the_network():
     _, texts, asked = ranked(WEIGHTS, {"a b": 0, "c d": -1, "g h": -3}, {}, {"a b": -19, "c d": -15}, most=3)
     assert (texts, asked) == (["c d", "a b", "g h"], ["a b", "c d"])

@@ -12,12 +12,14 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from tsugiki.analysis.sentence import Sentence
+from tsugiki.analysis.trees.head_rules import grammar_of
 from tsugiki.backends.backend import Listing, RuleListing
 from tsugiki.core.arrays import Doubles, ragged
 from tsugiki.core.vocabulary import Vocabulary
 from tsugiki.engine.checks import content_words
 from tsugiki.engine.places import Place, as_listed, explain_rank
 from tsugiki.engine.rescoring.consensus import expected_bleu
+from tsugiki.politeness.requests import is_request
 from tsugiki.text.markers import LITERAL, MARKERS
 from tsugiki.text.rendering import Rendering
 from tsugiki.text.scripts import CJK_CHARACTER
@@ -35,6 +37,7 @@ STARTING_WEIGHTS = {
     "unglossed_share": -5.0,  # the same as a share of them all, since one word may be the whole of a label
     "omitted": -40.0,  # those with neither link nor gloss, and those that the rules copied and it does not
     "invented": -15.0,  # words that the network has spelt out of pieces, and that are found nowhere else
+    "command_lost": -15.0,  # whether it only states what the source tells its reader to do
     "agreement": 5.0,  # its mean BLEU, from 0 to 1, against all the finalists
     "fluency": 0.6,  # the log probability by the statistical backends' language models
 }
@@ -105,6 +108,18 @@ def _invented(
     return [sum(map(invented.__contains__, one.words)) for one in renderings]
 
 
+def _command_lost(sentence: Sentence, renderings: Sequence[Rendering]) -> list[bool]:
+    """Manuals and tooltips rightly say します for a command, so this goes by the statistical backends' first.
+
+    They read the parse, which marks a command. The network sees only words.
+    """
+    could_be = sentence.heads and "VB" in sentence.xpos and sentence.words[-1] in (".", "!")
+    if could_be and "command" in grammar_of("en").role_names(sentence):
+        requests = [is_request("".join(one.words)) for one in renderings]
+        return [requests[0] and not one for one in requests]
+    return [False] * len(renderings)
+
+
 def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable[Listing]) -> Finalists:
     """A translation that both sides list counts once, as the statistical one, whose rules can be shown."""
     rows: dict[tuple[str, ...], tuple[Place, Rendering, Doubles]] = {}
@@ -127,6 +142,7 @@ def describe(sentence: Sentence, by_rules: Sequence[Place], by_network: Iterable
         "fluency": first.fluency([rendering.words for rendering in renderings]),
         "words": np.diff(numbered.offsets),
         "invented": _invented(sentence, renderings, listed, first),
+        "command_lost": _command_lost(sentence, renderings),
         "agreement": expected_bleu(numbered, np.full(len(rows), 0.01 / len(rows))),
     }
     for name, values in shared.items():

@@ -20,7 +20,7 @@ from tsugiki.training.tuning.risk import minimum_risk
 _STIFFNESS = 20.0
 _CLEAR_GAIN = 1.0  # in BLEU
 # The first sets the scale. BLEU would forgive the others, where a reader would not.
-_FIXED = ["neural_score", "omitted", "invented"]
+_FIXED = ["neural_score", "omitted", "invented", "command_lost"]
 
 
 def _score(pool: Pool, weights: Doubles) -> float:
