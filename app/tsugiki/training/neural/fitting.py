@@ -72,8 +72,10 @@ class Fitting:
         Autograd would take several more passes over the scores, which are the largest array of all.
         """
         chances = (states @ outputs.T).softmax(1)
-        own = chances.gather(1, answers[:, None]).float()
-        chances.scatter_(1, answers[:, None], (own - (1 - _SMOOTHING)).to(chances.dtype))
+        rows = torch.arange(len(answers), device=self._device)
+        own = chances[rows, answers].float()
+        # `scatter_` would copy all of a bfloat16 array to float32 and back.
+        chances[rows, answers] = (own - (1 - _SMOOTHING)).to(chances.dtype)
         return -own.clamp_min(1e-30).log().sum(), chances.sub_(_SMOOTHING / len(outputs))
 
     def _loss(self, examples: Examples, rows: Longs) -> tuple[float, int]:

@@ -29,9 +29,16 @@ class Shape(NamedTuple):
         return max(2, self.width // _HEAD_WIDTH)
 
 
-def _silent(inputs: int, outputs: int) -> nn.Linear:
+class _Linear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        """On a CPU, adding the bias afterwards is faster than having the product add it."""
+        product = functional.linear(input, self.weight)
+        return product.add_(self.bias.to(product.dtype))
+
+
+def _silent(inputs: int, outputs: int) -> _Linear:
     """A block's last matrix starts at zero, so that the network starts shallow and can take a high rate."""
-    linear = nn.Linear(inputs, outputs)
+    linear = _Linear(inputs, outputs)
     nn.init.zeros_(linear.weight)
     nn.init.zeros_(linear.bias)
     return linear
@@ -41,21 +48,22 @@ class _FeedForward(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.layer_norm = nn.LayerNorm(width, NORM_EPSILON)
-        self.linear_0 = nn.Linear(width, _FEED_FORWARD * width)
+        self.linear_0 = _Linear(width, _FEED_FORWARD * width)
         self.linear_1 = _silent(_FEED_FORWARD * width, width)
 
     def forward(self, states: Tensor) -> Tensor:
-        return self.linear_1(functional.relu(self.linear_0(self.layer_norm(states))))
+        return self.linear_1(torch.relu_(self.linear_0(self.layer_norm(states))))
 
 
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, heads: int) -> tuple[Tensor, Tensor]:
-    """Return the mixed values, and the first head's weights. Such small products are faster in float32."""
-    with torch.autocast(queries.device.type, enabled=False):
-        queries, keys, values = (
-            one.float().unflatten(2, (heads, -1)).transpose(1, 2) for one in (queries, keys, values)
-        )
-        weights = (queries @ keys.transpose(2, 3) / math.sqrt(keys.shape[3]) + mask).softmax(3)
-        return (weights @ values).transpose(1, 2).flatten(2), weights[:, 0]
+def _by_head(states: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
+    """Cut states into parts of [sentence, head, piece, unit]. One copy spares each product its own."""
+    return states.unflatten(2, (parts, heads, -1)).permute(2, 0, 3, 1, 4).contiguous().unbind()
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the mixed values, and the first head's weights."""
+    weights = (queries @ keys.transpose(2, 3) / math.sqrt(keys.shape[3]) + mask).softmax(3)
+    return (weights @ values).transpose(1, 2).flatten(2), weights[:, 0]
 
 
 class _SelfAttention(nn.Module):
@@ -63,13 +71,13 @@ class _SelfAttention(nn.Module):
         super().__init__()
         self.heads, self.layer_norm = shape.heads, nn.LayerNorm(shape.width, NORM_EPSILON)
         self.linear_0, self.linear_1 = (
-            nn.Linear(shape.width, 3 * shape.width),
+            _Linear(shape.width, 3 * shape.width),
             _silent(shape.width, shape.width),
         )
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        queries, keys, values = self.linear_0(self.layer_norm(states)).chunk(3, 2)
-        return self.linear_1(_attend(queries, keys, values, mask, self.heads)[0])
+        queries, keys, values = _by_head(self.linear_0(self.layer_norm(states)), 3, self.heads)
+        return self.linear_1(_attend(queries, keys, values, mask)[0])
 
 
 class _SourceAttention(nn.Module):
@@ -77,12 +85,13 @@ class _SourceAttention(nn.Module):
         super().__init__()
         width = shape.width
         self.heads, self.layer_norm = shape.heads, nn.LayerNorm(width, NORM_EPSILON)
-        self.linear_0, self.linear_1 = nn.Linear(width, width), nn.Linear(width, 2 * width)
+        self.linear_0, self.linear_1 = _Linear(width, width), _Linear(width, 2 * width)
         self.linear_2 = _silent(width, width)
 
     def forward(self, states: Tensor, source: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        keys, values = self.linear_1(source).chunk(2, 2)
-        mixed, weights = _attend(self.linear_0(self.layer_norm(states)), keys, values, mask, self.heads)
+        (queries,) = _by_head(self.linear_0(self.layer_norm(states)), 1, self.heads)
+        keys, values = _by_head(self.linear_1(source), 2, self.heads)
+        mixed, weights = _attend(queries, keys, values, mask)
         return self.linear_2(mixed), weights
 
 
