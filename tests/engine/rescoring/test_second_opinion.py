@@ -128,6 +128,14 @@ def test_a_command_that_the_rules_make_a_request_must_stay_one(text, by_rules, b
     assert features[:, list(STARTING_WEIGHTS).index("command_lost")].tolist() == [0, lost]
 
 
+def test_a_word_that_is_linked_only_to_a_stop_is_omitted():
+    (sentence,) = Analyzer("en").tag(["Asthma."])
+    rules = Given(("喘息 。",), (0,), False, (Link(0, 6, 0),))
+    network = Given(("はい 。",), (0,), True, (Link(0, 6, 1),))
+    features = describe(sentence, [Place(rules, 0)], [network]).features
+    assert features[:, list(STARTING_WEIGHTS).index("omitted")].tolist() == [0, 1]
+
+
 def test_a_named_backends_list_is_ranked_by_the_network():
     _, texts, asked = ranked(WEIGHTS, {"a b": 0, "c d": -1, "g h": -3}, {}, {"a b": -19, "c d": -15}, most=3)
     assert (texts, asked) == (["c d", "a b", "g h"], ["a b", "c d"])

@@ -48,6 +48,7 @@ _NEURAL_SCORE, _WORDS, _BY_RULES, _BY_NETWORK, _RULES_BEHIND = range(5)
 # far it may. It finds rare words so unlikely that with no limit it would sooner leave them out.
 _LEAST_LOSS, _MOST_LOSS = 0.3, 1.0
 _COVERAGE = "unlinked", "unglossed", "unglossed_share", "omitted"
+_STOPS = frozenset(".,?!。、？！")
 _STEM = 5  # letters that two forms of a word are taken to share
 
 
@@ -87,7 +88,8 @@ def _coverage(
     kept = _kept_latin(sentence, renderings[0])
     for words, links, *_ in renderings:
         stems = {word.lower()[:_STEM] for word in words}
-        unlinked = content - {link.start for link in links}
+        # The network links a word that it drops to whatever is near, often the final stop.
+        unlinked = content - {start for start, _, at in links if words[at] not in _STOPS}
         unglossed = {start for start, own in glosses.items() if stems.isdisjoint(own)}
         changed = len(kept.difference(map(str.lower, words))) if kept else 0
         omitted = max(len(unlinked & unglossed), min(unknown, len(unglossed)), changed)
